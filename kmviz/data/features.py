@@ -1,0 +1,36 @@
+"""The numbers that k-means runs on, and what is known about them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer]
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """Known classes of the kept rows."""
+
+    name: str  # of the column, such as "species"; "class" for a bare array
+    names: tuple[str, ...]
+    codes: Ints  # (n,) positions in `names`; -1 where the class is unknown
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """The chosen columns of the kept rows: finite, read-only and in the data's units."""
+
+    values: Floats  # (n, d)
+    columns: tuple[str, ...]
+    axis_labels: tuple[str, ...]  # the columns' names, unless a built-in data set has better ones
+    index: "pd.Index"  # of the kept rows
+    dropped: int = 0  # rows that had a gap in a chosen column
+    truth: Classes | None = None
+    source: Path | None = None  # the file that was read, which no output may replace

@@ -1,0 +1,1 @@
+"""Builds a folder of scripts into a static site."""

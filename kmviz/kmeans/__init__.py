@@ -1,0 +1,1 @@
+"""Lloyd's algorithm with every step kept, and the scores that judge its runs."""

@@ -1,0 +1,1 @@
+"""One ES module, as a notebook widget and as an offline page."""
