@@ -1,6 +1,9 @@
+import os
 from pathlib import Path
 
 import pytest
+
+from tests.player.chromium import find_chromium, launched, watched_page
 
 
 @pytest.fixture(scope="session")
@@ -10,3 +13,25 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("../shared/data is absent")
     return folder
+
+
+# Playwright keeps an event loop running in this thread, so it must not outlive a module.
+@pytest.fixture(scope="module")
+def browser():
+    if find_chromium() is None:
+        stop = pytest.fail if os.environ.get("KMVIZ_REQUIRE_BROWSER") == "1" else pytest.skip
+        stop("there is no Chromium on PATH")
+    with launched() as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def browser_page(browser):
+    """A Playwright page, with lists of its `errors` and its refused `outside_requests`."""
+    with watched_page(browser) as page:
+        yield page
+
+
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
