@@ -32,6 +32,25 @@ def browser_page(browser):
         yield page
 
 
+@pytest.fixture(scope="module")
+def open_notebook(browser, tmp_path_factory):
+    from tests.player.lab import jupyter_lab
+
+    with (
+        jupyter_lab(tmp_path_factory.mktemp("lab")) as lab,
+        watched_page(browser, viewport={"width": 1280, "height": 1400}) as page,
+    ):
+        yield lab.open(page)
+
+
+@pytest.fixture
+def notebook(open_notebook):
+    """A notebook in real JupyterLab, with no outputs. A module's tests share its kernel."""
+    open_notebook.clear()
+    yield open_notebook
+    assert open_notebook.page.outside_requests == []
+
+
 def pytest_itemcollected(item):
     if "browser" in item.fixturenames:
         item.add_marker("browser")

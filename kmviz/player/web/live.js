@@ -1,0 +1,121 @@
+// A picture that the kernel keeps making: it fetches the reel bit by bit, and reports the pointer.
+// One request is in flight at a time, and of many drags only the newest is sent.
+
+const CLICK_SLOP = 5; // screen pixels
+const LEAST_REACH = 14; // screen pixels, so that a finger can take a handle on a small picture
+
+class Live {
+  #requests = [];
+  #waiting = false;
+  #dragging = false;
+
+  constructor(model, player) {
+    Object.assign(this, { model, player });
+    model.on("change:reel", () => this.#load());
+    model.on("msg:custom", (message, buffers) => this.#receive(message, buffers));
+    this.#load();
+  }
+
+  attach(canvas) {
+    let press = null;
+    const locate = (event) => {
+      const box = canvas.getBoundingClientRect();
+      const zoom = canvas.width / box.width;
+      return { x: (event.clientX - box.left) * zoom, y: (event.clientY - box.top) * zoom, zoom };
+    };
+    const report = (type, { x, y }) => {
+      const { handle, step, reel } = press;
+      const [dx, dy] = handle ? [handle.x - press.x, handle.y - press.y] : [0, 0];
+      this.#request({ type, reel, step, handle: handle?.index, x: x + dx, y: y + dy });
+    };
+
+    canvas.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      const at = locate(event);
+      press = { ...at, handle: this.#handleAt(at), step: this.player.step, reel: this.id };
+      if (!press.handle) return;
+      canvas.setPointerCapture(event.pointerId);
+      this.player.pause();
+    };
+    canvas.onpointermove = (event) => {
+      const at = locate(event);
+      if (press && Math.hypot(at.x - press.x, at.y - press.y) > CLICK_SLOP * at.zoom) {
+        press.moved = true;
+      }
+      this.#dragging = Boolean(press?.handle && press.moved);
+      if (this.#dragging) report("drag", (press.latest = at));
+      canvas.style.cursor = this.#cursor(at);
+    };
+    canvas.onpointerup = canvas.onpointercancel = (event) => {
+      const wasDragging = this.#dragging;
+      this.#dragging = false;
+      if (wasDragging) report("drop", press.latest);
+      else if (event.type === "pointerup" && press && !press.moved) report("click", press);
+      press = null;
+    };
+    // A finger on a handle drags it; anywhere else it scrolls the notebook.
+    canvas.addEventListener("touchstart", (event) => press?.handle && event.preventDefault());
+    this.#sendNext();
+  }
+
+  #handleAt({ x, y, zoom }) {
+    const { cover, reel, step } = this.player;
+    if (cover && !cover.standIn) return null;
+    const handles = (reel.slides[step]?.handles ?? []).map(([hx, hy], index) => {
+      return { index, x: hx, y: hy, distance: Math.hypot(hx - x, hy - y) };
+    });
+    const [nearest] = handles.sort((a, b) => a.distance - b.distance);
+    return nearest?.distance <= Math.max(this.reach, LEAST_REACH * zoom) ? nearest : null;
+  }
+
+  #cursor(at) {
+    if (this.#dragging) return "grabbing";
+    if (this.#handleAt(at)) return "grab";
+    const holds = ([left, top, right, bottom]) =>
+      left <= at.x && at.x <= right && top <= at.y && at.y <= bottom;
+    return this.areas.some(holds) ? "crosshair" : "";
+  }
+
+  #load() {
+    const description = this.model.get("reel");
+    const { id, reach, areas, preview, previewStep } = description;
+    Object.assign(this, { id, reach, areas, complete: false });
+    const cover = { blob: new Blob([preview]), step: previewStep, standIn: true };
+    this.player.load(new Reel(description), cover);
+    this.#sendNext();
+  }
+
+  #request(message) {
+    if (this.#requests.at(-1)?.type === "drag") this.#requests.pop();
+    this.#requests.push(message);
+    this.#sendNext();
+  }
+
+  #sendNext() {
+    if (this.#waiting) return;
+    const { reel, canvases } = this.player;
+    const wantsMore = !this.complete && !this.#dragging && canvases.size > 0;
+    const more = { type: "more", reel: this.id, have: reel.count };
+    const message = this.#requests.shift() ?? (wantsMore && more);
+    for (const canvas of canvases) canvas.dataset.loading = !this.complete;
+    if (!message) return;
+    this.#waiting = true;
+    this.model.send(message);
+  }
+
+  #receive(message, [data]) {
+    const { player } = this;
+    if (message.type === "done") {
+      this.#waiting = false;
+      this.#sendNext();
+    } else if (message.reel !== this.id) {
+      return;
+    } else if (message.type === "cover") {
+      player.showCover({ blob: new Blob([data]), step: message.step, standIn: message.standIn });
+    } else if (message.have === player.reel.count) {
+      player.reel.add(message.patches, data);
+      this.complete = message.complete;
+      player.resume();
+    }
+  }
+}
