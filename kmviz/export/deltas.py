@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from kmviz.export.changes import Changes, channels
 from kmviz.export.media import Frame, Palette
 
 CLEAR = 255  # the index of a pixel that has not changed
-_RGB = 0xFFFFFF  # of an RGBA pixel read as a little-endian word
-_COLOURS_AT_ONCE = 4096
+_RGB = np.uint32(0xFFFFFF)
+_COLOURS_AT_ONCE = 512
 
 
 class Delta(NamedTuple):
@@ -32,53 +33,45 @@ class Differ:
     """Follows a picture from frame to frame. Its first delta is the whole picture."""
 
     def __init__(self, size: tuple[int, int], palette: Palette) -> None:
-        width, height = size
-        self._palette = palette.astype(np.int32)
+        self._changes = Changes(size)
+        self._palette = palette.T.astype(np.float32, order="C")
         self._nearest = np.zeros(_RGB + 1, np.uint8)  # colour → index + 1, or 0 until it is met
-        self._pixels = np.zeros((height, width), "<u4")  # no opaque pixel is 0
-        self._shown = np.full(height * width, CLEAR, np.uint8)
+        self._shown = np.full(self._changes.words.shape, CLEAR, np.uint8)
 
     def delta(self, frame: Frame) -> Delta | None:
         """What `frame` changes, or None if it looks the same as the picture before it."""
-        width = self._pixels.shape[1]
-        places, colours = self._changes(frame)
-        indices = self._indices(colours & _RGB)
-        visible = indices != self._shown[places]
-        places, indices = places[visible], indices[visible]
+        places = self._changes.find(frame)
         if not len(places):
             return None
-        self._shown[places] = indices
+        indices = self._indices(self._changes.words.take(places) & _RGB)
+        before = self._shown.take(places)
+        self._shown.reshape(-1)[places] = indices
+        indices[indices == before] = CLEAR
 
-        rows = places // width
-        columns = places - rows * width
-        left, top = int(columns.min()), int(rows.min())
-        patch = np.full((rows.max() + 1 - top, columns.max() + 1 - left), CLEAR, np.uint8)
-        patch.reshape(-1)[(rows - top) * patch.shape[1] + (columns - left)] = indices
-        return Delta(left, top, patch)
-
-    def _changes(self, frame: Frame) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:
-        """The flat positions of the pixels that changed, and their new colours."""
-        pixels = frame.pixels.view("<u4")[..., 0]
-        changed = np.zeros(pixels.shape, bool)
-        for left, top, right, bottom in frame.dirty:
-            box = np.s_[top:bottom, left:right]
-            np.not_equal(pixels[box], self._pixels[box], out=changed[box])
-        places = np.flatnonzero(changed)
-        colours = pixels.reshape(-1)[places]
-        self._pixels.reshape(-1)[places] = colours
-        return places, colours
+        sheet = np.full_like(self._shown, CLEAR)
+        sheet.reshape(-1)[places] = indices
+        rows = np.flatnonzero(sheet.min(axis=1) != CLEAR)
+        if not len(rows):
+            return None
+        band = sheet[rows[0] : rows[-1] + 1]
+        columns = np.flatnonzero(band.min(axis=0) != CLEAR)
+        return Delta(int(columns[0]), int(rows[0]), band[:, columns[0] : columns[-1] + 1].copy())
 
     def _indices(self, colours: NDArray[np.uint32]) -> NDArray[np.uint8]:
         found = self._nearest.take(colours)
         if not found.all():
-            unmet = np.unique(colours[found == 0])
-            for start in range(0, len(unmet), _COLOURS_AT_ONCE):
-                self._learn(unmet[start : start + _COLOURS_AT_ONCE])
+            # Most pixels repeat their neighbour, and would only slow the sorting.
+            unmet = found == 0
+            unmet[1:] &= colours[1:] != colours[:-1]
+            new = np.unique(colours[unmet])
+            for start in range(0, len(new), _COLOURS_AT_ONCE):
+                self._learn(new[start : start + _COLOURS_AT_ONCE])
             found = self._nearest.take(colours)
         return found - np.uint8(1)
 
     def _learn(self, colours: NDArray[np.uint32]) -> None:
-        rgb = colours.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
-        # Squared distance, less the colour's own square. Whole numbers, so a match is exact.
-        distances = (self._palette**2).sum(axis=1) - 2 * rgb.astype(np.int32) @ self._palette.T
-        self._nearest[colours] = distances.argmin(axis=1) + 1
+        distances = sum(
+            (channel[:, None] - levels) ** 2
+            for channel, levels in zip(channels(colours), self._palette, strict=True)
+        )
+        self._nearest[colours] = np.argmin(distances, axis=1) + 1

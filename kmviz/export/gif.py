@@ -1,8 +1,12 @@
 """Animated GIF, streamed: one palette, and for each frame only the pixels that changed."""
 
-from collections.abc import Iterator
+import struct
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from io import BytesIO
 from itertools import accumulate
+from tempfile import TemporaryFile
 from typing import IO
 
 import numpy as np
@@ -10,12 +14,16 @@ from PIL import GifImagePlugin
 
 from kmviz.export.deltas import CLEAR, Delta, Differ
 from kmviz.export.files import PathLike, atomic
-from kmviz.export.media import Film, Frame
+from kmviz.export.media import Film, Frame, Palette
 from kmviz.export.progress import progress
 
 # Delays are in hundredths of a second.
 _SHORTEST_DELAY = 2  # browsers slow anything shorter to 10
 _LONGEST_DELAY = 0xFFFF
+
+_HEADER_BYTES = 13 + 3 * 256  # with a full palette and no loop block
+_CORNER_OFFSET = 9  # of a frame's left and top: after its control block and a separator
+_FRAMES_AHEAD = 4
 _KEEP_PICTURE = 1  # the disposal method under which the next frame is laid over this one
 _NO_CHANGE = Delta(0, 0, np.full((1, 1), CLEAR, np.uint8))
 
@@ -39,24 +47,39 @@ def _write(film: Film, file: IO[bytes], loop: bool) -> None:
         screen, info={"loop": 0 if loop else None, "transparency": CLEAR}
     )
     file.writelines(header)
-    for delta, delay in _timed_deltas(film):
-        while delay > _LONGEST_DELAY:
-            _write_frame(file, film, delta, _LONGEST_DELAY // 2)
-            delta, delay = _NO_CHANGE, delay - _LONGEST_DELAY // 2
-        _write_frame(file, film, delta, delay)
+    with TemporaryFile() as scratch, ThreadPoolExecutor(1) as compressor:
+        waiting: deque[Future[bytes]] = deque()
+        for delta, delay in _split_long_holds(_timed_deltas(film)):
+            waiting.append(compressor.submit(_encode, delta, delay, film.palette, scratch))
+            if len(waiting) > _FRAMES_AHEAD:
+                file.write(waiting.popleft().result())
+        file.writelines(frame.result() for frame in waiting)
     file.write(b";")
 
 
-def _write_frame(file: IO[bytes], film: Film, delta: Delta, delay: int) -> None:
-    chunks = GifImagePlugin.getdata(
-        delta.image(film.palette),
-        (delta.left, delta.top),
-        duration=10 * delay,
-        disposal=_KEEP_PICTURE,
-        transparency=CLEAR,
+def _encode(delta: Delta, delay: int, palette: Palette, scratch: IO[bytes]) -> bytes:
+    """One frame's blocks, cut from a still GIF of `delta`.
+
+    Pillow lets other threads run only while it compresses to a real file. Through `scratch`,
+    the next frame is drawn meanwhile.
+    """
+    scratch.seek(0)
+    delta.image(palette).save(
+        scratch, "GIF", duration=10 * delay, disposal=_KEEP_PICTURE, optimize=False, interlace=False
     )
-    file.writelines(chunks)
-    chunks.clear()  # Pillow holds this list until the next garbage collection
+    end = scratch.tell() - len(b";")
+    scratch.seek(_HEADER_BYTES)
+    blocks = bytearray(scratch.read(end - _HEADER_BYTES))
+    struct.pack_into("<HH", blocks, _CORNER_OFFSET, delta.left, delta.top)
+    return bytes(blocks)
+
+
+def _split_long_holds(deltas: Iterable[tuple[Delta, int]]) -> Iterator[tuple[Delta, int]]:
+    for delta, delay in deltas:
+        while delay > _LONGEST_DELAY:
+            yield delta, _LONGEST_DELAY // 2
+            delta, delay = _NO_CHANGE, delay - _LONGEST_DELAY // 2
+        yield delta, delay
 
 
 def _timed_deltas(film: Film) -> Iterator[tuple[Delta, int]]:

@@ -3,77 +3,84 @@
 import struct
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
 
 from kmviz.errors import KmvizError
 from kmviz.export.files import PathLike, atomic
 from kmviz.export.media import Film
 from kmviz.export.progress import progress
+from kmviz.export.yuv import YuvPicture
+
+_COLOURS = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709"
+# Flat graphics gain little from searching for motion. A fixed quantizer spares the look-ahead,
+# and keeps a hold from shimmering as it is refined.
+_X264 = ("-preset", "ultrafast", "-qp", "21", "-x264-params", "deblock=1")
 
 
 def write_mp4(film: Film, path: PathLike) -> None:
     """Save `film` as an MP4. An odd side gains one pixel, which the format needs."""
-    rate = Fraction(film.fps).limit_denominator(1001)
+    rate = Fraction(film.fps).limit_denominator(100_000)
+    options = [
+        *("-probesize", "32", "-f", "ivf", "-i", "pipe:"),
+        *("-vf", f"{_COLOURS},fps={rate}", "-frames:v", str(sum(film.ticks))),
+        *("-c:v", "libx264", *_X264, "-movflags", "+faststart", "-f", "mp4"),
+    ]
+    with atomic(path) as draft:
+        _run_ffmpeg(options, _timed_frames(film, rate), draft)
+
+
+def _timed_frames(film: Film, rate: Fraction) -> Iterator[bytes | memoryview]:
+    """Each distinct frame once, in IVF: the plainest container that gives a frame its time.
+
+    ffmpeg's `fps` filter repeats a frame until the next is due.
+    """
+    picture = YuvPicture(film.size)
+    yield struct.pack(
+        "<4sHH4sHHIIQ", b"DKIF", 0, 32, b"I420", *picture.size, *rate.as_integer_ratio(), 0
+    )
     frames = progress(film.frames(), len(film.ticks), "MP4")
-    with atomic(path) as draft, _ffmpeg(_options(film, rate), draft) as pipe:
-        pipe.write(
-            struct.pack(
-                "<4sHH4sHHIIQ",
-                b"DKIF",
-                0,
-                32,
-                b"RGBA",
-                *film.size,
-                rate.numerator,
-                rate.denominator,
-                0,
-            )
-        )
-        tick = 0
-        for frame, ticks in zip(frames, film.ticks, strict=True):
-            pipe.write(struct.pack("<IQ", frame.pixels.nbytes, tick))
-            pipe.write(frame.pixels.data)
-            tick += ticks
-        pipe.write(struct.pack("<IQ", frame.pixels.nbytes, tick))
-        pipe.write(frame.pixels.data)
+    clock = 0
+    for frame, ticks in zip(frames, film.ticks, strict=True):
+        picture.update(frame)
+        yield from (struct.pack("<IQ", picture.planes.nbytes, clock), picture.planes.data)
+        clock += ticks
+    # Once more, to mark the end of the last hold.
+    yield from (struct.pack("<IQ", picture.planes.nbytes, clock), picture.planes.data)
 
 
-def _options(film: Film, rate: Fraction) -> list[str]:
-    filters = [
-        "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white",
-        "scale=out_color_matrix=bt709:out_range=tv",
-        "format=yuv420p",
-        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709",
-        f"fps={rate}",
-    ]
-    return [
-        *("-f", "ivf", "-c:v", "rawvideo", "-i", "pipe:"),
-        *("-vf", ",".join(filters), "-frames:v", str(sum(film.ticks))),
-        *("-c:v", "libx264", "-preset", "superfast", "-crf", "18"),
-        *("-movflags", "+faststart", "-f", "mp4"),
-    ]
-
-
-@contextmanager
-def _ffmpeg(options: list[str], output: Path) -> Iterator[IO[bytes]]:
-    """Run ffmpeg on what the block writes. It never outlives the block, nor fails unnoticed."""
+def _run_ffmpeg(options: list[str], chunks: Iterator[bytes | memoryview], output: Path) -> None:
+    """Feed `chunks` to an ffmpeg that never outlives this call, nor fails unnoticed."""
     from imageio_ffmpeg import get_ffmpeg_exe
 
-    command = [get_ffmpeg_exe(), "-loglevel", "error", "-y", *options, f"file:{output}"]
     with TemporaryFile() as log:
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
-        assert process.stdin
         try:
-            with suppress(BrokenPipeError), process.stdin:
-                yield process.stdin
-            process.wait()
+            command = [get_ffmpeg_exe(), "-loglevel", "error", "-y", *options, f"file:{output}"]
+            ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        except (OSError, RuntimeError) as error:
+            raise KmvizError(
+                f"Cannot start ffmpeg ({error}); reinstall imageio-ffmpeg, or save a GIF."
+            ) from error
+        assert ffmpeg.stdin
+        try:
+            for chunk in chunks:
+                try:
+                    ffmpeg.stdin.write(chunk)
+                except OSError:  # it has stopped reading, and its exit status says why
+                    break
+            ffmpeg.communicate()
         finally:
-            process.kill()
-            process.wait()
-        if process.returncode:
+            ffmpeg.kill()
+            ffmpeg.wait()
+            with suppress(OSError):
+                ffmpeg.stdin.close()
+        if ffmpeg.returncode:
             log.seek(0)
-            raise KmvizError(f"ffmpeg failed: {log.read().decode(errors='replace')}")
+            said = log.read().decode(errors="replace").strip().splitlines()
+            cause = said[0] if said else f"exit status {ffmpeg.returncode}"
+            raise KmvizError(
+                f"ffmpeg could not finish the video ({cause}); "
+                "check that there is free disk space and memory, or save a GIF."
+            )
