@@ -1,0 +1,105 @@
+"""Any panel in any box."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from kmviz.draw import charts, fonts, notices
+from kmviz.draw.look import Look
+from kmviz.draw.marks import Box, Label
+from kmviz.draw.scatter import Flat, ScatterLayout
+from kmviz.draw.tiles import Tile, layer, text_tile
+from kmviz.story import panels
+
+_CHARTS: dict[type, Callable[[Any, Box, Look], list[Tile]]] = {
+    panels.Curve: charts.curve_tiles,
+    panels.Silhouettes: charts.silhouette_tiles,
+    panels.Density: charts.density_tiles,
+}
+_NOTICES: dict[type, Callable[[Any, Box, Look], Any]] = {
+    panels.Steps: notices.steps_marks,
+    panels.Bars: notices.bars_marks,
+    panels.CrossTable: notices.table_marks,
+    panels.Formula: notices.formula_marks,
+}
+_LEADING = 1.32
+
+
+class Place:
+    """Where one panel goes. It remembers the last, since most panels are the same next frame."""
+
+    def __init__(self, box: Box, look: Look, scatter: ScatterLayout | None = None) -> None:
+        self.box, self.look, self.scatter = box, look, scatter
+        self._last: tuple[panels.Panel | None, list[Tile]] = None, []
+
+    def tiles(self, panel: panels.Panel) -> list[Tile]:
+        last, tiles = self._last
+        if panel != last:
+            if isinstance(panel, panels.Scatter):
+                assert self.scatter is not None
+                tiles = self.scatter.tiles(panel)
+            elif type(panel) in _CHARTS:
+                tiles = _CHARTS[type(panel)](panel, self.box, self.look)
+            else:
+                tiles = [
+                    Tile(self.box, (layer(_NOTICES[type(panel)], panel, self.box, self.look),))
+                ]
+            self._last = panel, tiles
+        return tiles
+
+
+class Paragraph:
+    """Room for any one of several texts, so that nothing moves when one follows another."""
+
+    def __init__(
+        self,
+        texts: Sequence[str],
+        room: float,
+        points: float,
+        look: Look,
+        bold: bool = False,
+        most: int = 2,
+    ) -> None:
+        self.room, self.look, self.bold = room, look, bold
+        self.size = look.size(points)
+        texts = sorted(set(filter(None, texts)), key=len)[-12:]  # only the longest can matter
+        longest = max((fonts.width(text, self.size, bold) for text in texts), default=0)
+        if longest > room:
+            # Slightly smaller type is better than another line.
+            snug = int(0.99 * self.size * room / longest)
+            self.size = snug if snug >= 0.85 * self.size else round(0.92 * self.size)
+        lines = [len(fonts.wrapped(text, room, self.size, bold)) for text in texts]
+        self.lines = min(max(lines, default=0), most)
+        self.height = round(self.lines * self.size * _LEADING)
+
+    def tile(self, text: str, box: Box) -> Tile:
+        lines = fonts.wrapped(text, self.room, self.size, self.bold)
+        if len(lines) > self.lines > 0:
+            rest = " ".join(lines[self.lines - 1 :])
+            lines[self.lines - 1 :] = [fonts.shortened(rest, self.room, self.size, self.bold)]
+        color = self.look.theme.ink if self.bold else self.look.theme.muted
+        labels = (
+            Label(
+                line,
+                box.left,
+                box.top + (1 + row * _LEADING) * self.size,
+                self.size,
+                color,
+                self.bold,
+            )
+            for row, line in enumerate(lines[: self.lines])
+        )
+        return text_tile(box, labels)
+
+
+def joint_notes(flats: Sequence[Flat], look: Look) -> str:
+    """The panels' notes, each once. One that is not true of all panels names those it is true of."""
+    each = [flat.notes() for flat in flats]
+    said = []
+    for note in dict.fromkeys(note for notes in each for note in notes):
+        owners = [
+            flat.scatter.heading for flat, own in zip(flats, each, strict=True) if note in own
+        ]
+        if len(owners) < len(flats) and all(owners):
+            note = f"{', '.join(dict.fromkeys(owners))}: {note[0].lower()}{note[1:]}"
+        said.append(look.say(note))
+    return " ".join(said)

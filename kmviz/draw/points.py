@@ -1,0 +1,213 @@
+"""The marks inside a scatter plot: cells and points below; trails, links and centers above."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from kmviz.data.features import Floats, Ints
+from kmviz.draw import fonts
+from kmviz.draw.axes import Axes
+from kmviz.draw.cells import cell_outlines
+from kmviz.draw.look import Look
+from kmviz.draw.marks import Area, Dots, Label, Line, Mark, middle, rounded, strokes
+from kmviz.draw.plane import Plane
+from kmviz.draw.theme import mix
+from kmviz.draw.tiles import Layer, layer
+from kmviz.story.panels import Cells, Cloud, Link, Scatter
+from kmviz.story.words import number, short
+
+_FEW = 15  # so few points are named, on squared paper, to be worked by hand
+_SIZE_CLASSES = 14
+
+
+def badge_radius(width: float, height: float, look: Look, k: int = 1) -> float:
+    """Centers shrink with their panel, and where there are many."""
+    room = (width * height) ** 0.5
+    return float(np.clip(room * (0.032 if k <= 10 else 0.026), 9 * look.unit, 18 * look.unit))
+
+
+class Viewport:
+    """A plane on its axes."""
+
+    def __init__(self, plane: Plane, axes: Axes) -> None:
+        self.plane, self.axes, self.look = plane, axes, axes.look
+        self.xy = axes.to_pixels(plane.points)
+        room = (axes.box.width * axes.box.height) ** 0.5
+        self.radius = float(np.clip(0.17 * room / len(self.xy) ** 0.5, room / 320, room / 54))
+        self.pen = max(1.0, room / 280)
+
+    def to_pixels(self, values: Floats) -> Floats:
+        """From the data's units."""
+        return self.axes.to_pixels(self.plane.project(values))
+
+    def to_data(self, pixels: Floats) -> Floats:
+        """To the data's units. What a projection does not show is taken from the mean point."""
+        plane, scaler = self.plane, self.plane.space.basis
+        mean = plane.space.points.mean(axis=0)
+        shift = self.axes.from_pixels(np.asarray(pixels, dtype=float)) - plane.project(mean)
+        return mean + shift @ np.linalg.pinv(plane.weights * scaler.spread[:, None]) * scaler.spread
+
+    def layers(self, scatter: Scatter) -> tuple[Layer, ...]:
+        joined = scatter.spokes
+        if joined is None and self.look.style.spokes and scatter.centers is not None:
+            joined = scatter.cloud.labels
+        if joined is not None:  # spokes lie under the points, so all is redrawn with them
+            return (layer(self._with_spokes, scatter),)
+        ruled = scatter.stretch is not None
+        return layer(self._cloud, scatter.cloud, ruled), layer(self._overlay, scatter)
+
+    def _cloud(self, cloud: Cloud, ruled: bool) -> Iterator[Mark]:
+        yield from self._ground(cloud, ruled)
+        yield from self._points(cloud)
+
+    def _with_spokes(self, scatter: Scatter) -> Iterator[Mark]:
+        labels = scatter.cloud.labels if scatter.spokes is None else scatter.spokes
+        assert labels is not None
+        assert scatter.centers is not None
+        yield from self._ground(scatter.cloud, False)
+        for slot, center in enumerate(self.to_pixels(scatter.centers)):
+            ends = self.xy[labels == slot]
+            lines = np.stack([ends, np.broadcast_to(center, ends.shape)], axis=1)
+            color = mix(self.look.tint(slot), self.look.color(slot), 0.5)
+            yield Line(strokes(lines), color, max(0.6, self.radius / 4.5))
+        yield from self._points(scatter.cloud)
+        yield from self._overlay(scatter)
+
+    def _ground(self, cloud: Cloud, ruled: bool) -> Iterator[Mark]:
+        shaded = cloud.cells and self.plane.exact and self.look.style.cells
+        outlines = self._outlines(cloud.cells) if cloud.cells and shaded else {}
+        for slot, outline in outlines.items():
+            yield Area(outline, self.look.tint(slot), self.look.theme.paper, 1.6 * self.pen)
+        if ruled or len(self.xy) <= _FEW:
+            yield self._rules
+        if self.plane.strip and cloud.cells and not np.isfinite(cloud.cells.reach):
+            yield from self._cut_points(outlines)
+
+    def _outlines(self, cells: Cells) -> dict[int, Floats]:
+        metric = self.plane.metric / np.abs(self.axes.scale)
+        # The cells run past the panel, so that their outer edges are not seen.
+        beyond = self.axes.box.inset(*[-3 * self.pen] * 4)
+        sites = self.to_pixels(cells.sites)
+        outlines = cell_outlines(sites, cells.handicaps, cells.reach, metric, beyond)
+        return {slot: outline for slot, outline in enumerate(outlines) if len(outline) > 2}
+
+    @cached_property
+    def _rules(self) -> Line:
+        axes, box = self.axes, self.axes.box
+        xs = [round(axes.pixel_x(x)) + 0.5 for x, _ in axes.x.ticks]
+        ys = [round(axes.pixel_y(y)) + 0.5 for y, _ in axes.y.ticks]
+        lines = [[(x, box.top), (x, box.bottom)] for x in xs]
+        lines += [[(box.left, y), (box.right, y)] for y in ys]
+        return Line(
+            strokes(np.array(lines, dtype=float).reshape(-1, 2, 2)), self.look.theme.rule, 1
+        )
+
+    def _cut_points(self, outlines: dict[int, Floats]) -> Iterator[Mark]:
+        box, size = self.axes.box, self.look.size(18)
+        span = self.axes.x.high - self.axes.x.low
+        free = float(box.left)
+        for x in sorted(outline[:, 0].max() for outline in outlines.values()):
+            value = float(self.axes.from_pixels(np.array([x, 0.0]))[0])
+            text = number(value, max(3, 3 + int(np.log10(max(abs(value), span) / span))))
+            half = fonts.width(text, size, True) / 2 + 0.4 * size
+            if free <= x - half and x + half <= box.right:
+                yield from self._tag(text, x, box.top + size, size, True)
+                free = x + half
+
+    def _points(self, cloud: Cloud) -> Iterator[Mark]:
+        theme, radius = self.look.theme, self.radius
+        labels = np.full(len(self.xy), -1) if cloud.labels is None else cloud.labels
+        if cloud.sizes is not None:
+            largest = max(2.3 * radius, 3 * self.pen) if len(self.xy) > _FEW else 2 * radius
+            classes = np.ceil(np.sqrt(cloud.sizes) * _SIZE_CLASSES).clip(1)
+            for size in np.unique(classes)[::-1]:
+                chosen = classes == size
+                scaled = max(largest * size / _SIZE_CLASSES, 0.6 * self.pen)
+                yield from self._markers(self.xy[chosen], labels[chosen], scaled)
+        elif cloud.rings is not None and len(cloud.rings) and self.look.style.rings:
+            # Dark discs under light ones: rings that touch merge into one clean outline.
+            ringed = self.xy[cloud.rings]
+            inner = radius + max(1.5 * self.pen, 0.5 * radius)
+            yield Dots(ringed, inner + self.pen, theme.ink)
+            yield Dots(ringed, inner, theme.paper)
+            others = np.ones(len(self.xy), dtype=bool)
+            others[cloud.rings] = False
+            yield from self._markers(self.xy[others], labels[others], radius)
+            yield from self._markers(ringed, labels[cloud.rings], radius)
+        else:
+            yield from self._markers(self.xy, labels, radius)
+
+    def _markers(self, xy: Floats, labels: Ints, radius: float) -> Iterator[Mark]:
+        look = self.look
+        edge = look.theme.paper if radius >= 3.5 else None  # parts markers that overlap
+        order = np.argsort(labels.astype(np.int16), kind="stable")
+        grouped, start = xy.take(order, axis=0), 0
+        for slot, size in enumerate(np.bincount(labels.astype(np.intp) + 1).tolist(), start=-1):
+            if size:
+                group = grouped[start : start + size]
+                yield Dots(group, radius, look.color(slot), look.shape(slot), edge, radius / 7)
+            start += size
+
+    def _overlay(self, scatter: Scatter) -> Iterator[Mark]:
+        theme = self.look.theme
+        if scatter.trails is not None and len(scatter.trails) > 1 and self.look.style.trails:
+            paths = self.to_pixels(scatter.trails).transpose(1, 0, 2)
+            yield Line(strokes(paths), theme.ink, 1.1 * self.pen)
+            yield Dots(paths[:, 0], 2.2 * self.pen, theme.paper, "o", theme.ink, self.pen)
+        for link in scatter.links:
+            ends = self.to_pixels(np.stack([link.start, link.end]))
+            weight = 1.7 if link.strong else 1.1
+            yield Line(ends, theme.ink, weight * self.pen, dashed=not link.strong)
+        if len(self.xy) <= _FEW:
+            yield from self._names()
+        if scatter.centers is not None:
+            yield from self._badges(scatter.centers)
+        for link in scatter.links:
+            yield from self._link_tag(link)
+
+    def _names(self) -> Iterator[Mark]:
+        space, box = self.plane.space, self.axes.box
+        if space.features.index.dtype.kind in "iu":  # row numbers would read as cluster numbers
+            return
+        size, reach = self.look.size(18), 1.3 * self.radius + 2 * self.pen
+        for (x, y), name in zip(self.xy, space.features.index[space.rows], strict=True):
+            text = short(str(name), 12)
+            fits = x + reach + fonts.width(text, size) < box.right
+            x += reach if fits else -reach - fonts.width(text, size)
+            yield Label(text, x, max(y - 0.6 * reach, box.top + size), size, self.look.theme.muted)
+
+    def _badges(self, centers: Floats) -> Iterator[Mark]:
+        look, theme, box = self.look, self.look.theme, self.axes.box
+        radius = badge_radius(box.width, box.height, look, len(centers))
+        places = np.rint(self.to_pixels(centers))
+        present = np.flatnonzero(np.isfinite(places).all(axis=1))
+        yield Dots(places[present], 1.2 * radius, theme.paper)
+        for slot in present.tolist():
+            color = look.color(slot)
+            size = round(radius * (1.2 if slot < 10 else 1.02))
+            x, y = places[slot].tolist()
+            yield Dots(places[slot : slot + 1], radius, color, "o", theme.ink, radius / 7)
+            baseline = middle(y + 0.5, size)
+            yield Label(str(slot), x + 0.5, baseline, size, look.ink_on(color), True, "center")
+
+    def _link_tag(self, link: Link) -> Iterator[Mark]:
+        if not link.text:
+            return
+        box, size = self.axes.box, self.look.size(20)
+        start, end = self.to_pixels(np.stack([link.start, link.end]))
+        reach = np.array([fonts.width(link.text, size, True) / 2 + 0.5 * size, 0.8 * size])
+        along = (end - start) / (np.hypot(*(end - start)) or 1)
+        place = end + along * reach if link.tag_beyond else (start + end) / 2
+        if not link.tag_beyond and np.hypot(*(end - start)) < 2 * reach[0] + 2 * size:
+            place += along[::-1] * (1, -1) * (reach + 0.6 * size)  # too short to lie under its tag
+        x, y = np.clip(place, box[:2] + reach, box[2:] - reach)
+        yield from self._tag(link.text, x, y, size, link.strong)
+
+    def _tag(self, text: str, x: float, y: float, size: int, strong: bool) -> Iterator[Mark]:
+        theme = self.look.theme
+        fill, ink = (theme.ink, theme.paper) if strong else (theme.paper, theme.ink)
+        half = fonts.width(text, size, strong) / 2 + 0.4 * size
+        outline = rounded(x - half, y - 0.7 * size, x + half, y + 0.7 * size, 0.35 * size)
+        yield Area(outline, fill, theme.ink, 0.6 * self.pen)
+        yield Label(text, x, middle(y, size), size, ink, strong, "center")

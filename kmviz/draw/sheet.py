@@ -1,0 +1,138 @@
+"""Lays out a grid: several beats on one sheet, on shared axes."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kmviz.draw.look import Look
+from kmviz.draw.marks import Box
+from kmviz.draw.placing import Paragraph, Place, joint_notes
+from kmviz.draw.scatter import Flat, Margins, ScatterLayout
+from kmviz.draw.stage import shape_of
+from kmviz.draw.style import Style
+from kmviz.draw.tiles import Tile, text_tile
+from kmviz.errors import KmvizError
+from kmviz.limits import MAX_SIDE_PIXELS
+from kmviz.story.beats import Beat
+from kmviz.story.panels import Panel, Scatter
+
+_SLOT_AREA = 470 * 390
+_GAP, _HEAD = 24, 62
+_LARGEST_SHEET = 4 * MAX_SIDE_PIXELS**2
+
+
+class Entry(NamedTuple):
+    """A titled group of panels that stay together in one row."""
+
+    title: str
+    caption: str
+    panels: tuple[Panel, ...]
+
+
+class Sheet:
+    def __init__(
+        self,
+        style: Style,
+        title: str,
+        caption: str,
+        beats: Sequence[Beat],
+        charts: Sequence[Panel] = (),
+        ncols: int | None = None,
+    ) -> None:
+        self.look = look = Look.of(style)
+        unit = look.unit / style.text_scale
+        entries = [Entry(*beat.summary, beat.thumbnail or beat.show(1.0).main) for beat in beats]
+        entries += [Entry("", "", (chart,)) for chart in charts]
+        self._flats: dict[Hashable, Flat] = {}
+        for panel in (panel for entry in entries for panel in entry.panels):
+            if isinstance(panel, Scatter) and shape_of(panel) not in self._flats:
+                self._flats[shape_of(panel)] = Flat(panel, look)
+        flats = list(self._flats.values())
+
+        aspect = float(np.clip(np.mean([flat.aspect for flat in flats] or [1.5]), 1.05, 1.7))
+        area = _SLOT_AREA * (max((flat.side for flat in flats if flat.matrix), default=1) ** 0.8)
+        extra = max(
+            (40 * bool(f.scatter.heading) + 28 * len(f.scatter.footer) for f in flats), default=0
+        )
+        slot_width = round((area * aspect) ** 0.5 * unit)
+        slot_height = round((area / aspect) ** 0.5 * unit + (_HEAD + extra) * look.unit)
+        rows = _flow(entries, ncols, slot_width / slot_height)
+        columns = max(sum(len(entry.panels) for entry in row) for row in rows)
+
+        gap, edge = round(_GAP * unit), round(36 * unit)
+        room = columns * (slot_width + gap) - gap
+        notes = joint_notes(flats, look)
+        texts = [title, caption, notes]
+        blocks = [
+            Paragraph([title], room, 38, look, bold=True),
+            Paragraph([caption], room, 24, look, most=4),
+            Paragraph([notes], room, 19, look, most=4),
+        ]
+        grid_height = len(rows) * (slot_height + gap) - gap
+        height = 2 * gap + grid_height + sum(block.height for block in blocks) + edge
+        self.size = (room + 2 * edge, height)
+        if self.size[0] * height > _LARGEST_SHEET or max(self.size) >= 2**15:
+            raise KmvizError(
+                f"A grid of {len(beats)} beats would be {self.size[0]:,} × {height:,} pixels. "
+                "Choose fewer beats or a smaller size, or save a .pdf with a page for each beat."
+            )
+        page = Box(edge, gap, edge + room, height)
+        title_box, page = page.cut_top(blocks[0].height)
+        caption_box, page = page.cut_top(blocks[1].height)
+        grid, page = page.inset(top=0.75 * gap).cut_top(grid_height)
+        boxes = [title_box, caption_box, page.inset(top=gap / 3).cut_top(blocks[2].height)[0]]
+        self.tiles = [
+            b.tile(text, box) for b, text, box in zip(blocks, texts, boxes, strict=True) if text
+        ]
+        self.tiles += self._fill(rows, grid.cells(columns, len(rows), gap), columns)
+
+    def _fill(self, rows: list[list[Entry]], slots: list[Box], columns: int) -> list[Tile]:
+        look, unit = self.look.scaled(0.85), self.look.unit
+        wishes = [flat.margins(slots[0], look) for flat in self._flats.values()]
+        margins = Margins.shared(wishes) if wishes else None
+        tiles: list[Tile] = []
+        for row, entries in enumerate(rows):
+            free = slots[row * columns :]
+            for entry in entries:
+                taken, free = free[: len(entry.panels)], free[len(entry.panels) :]
+                head = taken[0]._replace(right=taken[-1].right).cut_top(_HEAD * unit)[0]
+                indent = margins.left if margins and isinstance(entry.panels[0], Scatter) else 0
+                x, room = head.left + indent, head.width - indent
+                if entry.title or entry.caption:
+                    title = self.look.label(
+                        entry.title, x, head.top + 24 * unit, 25, room, bold=True
+                    )
+                    caption = self.look.label(entry.caption, x, head.top + 51 * unit, 20, room)
+                    tiles.append(text_tile(head, [title, caption]))
+                    taken = [box._replace(top=head.bottom) for box in taken]
+                for panel, box in zip(entry.panels, taken, strict=True):
+                    layout = None
+                    if isinstance(panel, Scatter):
+                        assert margins is not None
+                        layout = ScatterLayout(self._flats[shape_of(panel)], box, look, margins)
+                    tiles += Place(box, look if layout else self.look, layout).tiles(panel)
+        return tiles
+
+
+def _flow(entries: Sequence[Entry], ncols: int | None, slot_aspect: float) -> list[list[Entry]]:
+    """Entries in rows: `ncols` of them, or as many as make a full sheet about 3 by 2."""
+    widest = max(len(entry.panels) for entry in entries)
+    slots = sum(len(entry.panels) for entry in entries)
+
+    def rows_of(columns: int) -> list[list[Entry]]:
+        rows: list[list[Entry]] = [[]]
+        for entry in entries:
+            if sum(len(e.panels) for e in [*rows[-1], entry]) > columns:
+                rows.append([])
+            rows[-1].append(entry)
+        return rows
+
+    def awkwardness(columns: int) -> float:
+        rows = len(rows_of(columns))
+        empty = 1 - slots / (rows * columns)
+        return abs(np.log(columns * slot_aspect / rows / 1.5)) + 2.5 * empty
+
+    if ncols:
+        return rows_of(ncols * widest)
+    return rows_of(min(range(widest, slots + 1), key=awkwardness))

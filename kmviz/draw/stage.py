@@ -1,0 +1,184 @@
+"""Lays out a frame: title and caption on top, main panels, and a side panel beside or below."""
+
+from collections.abc import Hashable, Sequence
+from math import ceil
+
+import numpy as np
+
+from kmviz.draw.axes import furniture
+from kmviz.draw.look import Look
+from kmviz.draw.marks import Box
+from kmviz.draw.notices import STEP_ROW
+from kmviz.draw.placing import Paragraph, Place, joint_notes
+from kmviz.draw.points import Viewport
+from kmviz.draw.scatter import Flat, Margins, ScatterLayout
+from kmviz.draw.style import Style
+from kmviz.draw.tiles import Tile
+from kmviz.story.beats import Beat, Shot
+from kmviz.story.panels import Curve, Panel, Panels, Scatter, Steps
+
+_SIDE_WIDTH = 330, 480  # least and most
+_SIDE_HEIGHT = 250, 360
+_AXIS_ROOM = 70  # about what ticks and a name take, before the real margins are known
+_KEPT_LAYOUTS = 8
+
+
+class Stage:
+    def __init__(self, style: Style, beats: Sequence[Beat]) -> None:
+        self.look = look = Look.of(style)
+        self.size = style.size
+        unit = look.unit / style.text_scale
+        page = Box(0, 0, *style.size).inset(36 * unit, 16 * unit, 36 * unit, 12 * unit)
+        spoken = [*beats, *(beat.hurried for beat in beats if beat.hurried)]
+        spoken = [] if style.captions is False else spoken
+        titles = [beat.title for beat in spoken] if style.title is None else [style.title]
+        self._title = Paragraph(titles, page.width, 37, look, bold=True)
+        self._caption = Paragraph([beat.caption for beat in spoken], page.width, 25, look, most=3)
+        self._title_box, rest = page.cut_top(self._title.height)
+        self._caption_box, rest = rest.cut_top(self._caption.height)
+        self._body = rest.inset(top=(14 if rest.top > page.top else 8) * unit)
+        self._layouts: dict[Hashable, _Layout] = {}
+
+    def tiles(self, shot: Shot) -> list[Tile]:
+        panels = self._shown(shot.panels)
+        layout, title = self._layout(panels), self.look.style.title
+        tiles = [
+            self._title.tile(shot.title if title is None else title, self._title_box),
+            self._caption.tile(shot.caption, self._caption_box),
+            *layout.notes,
+        ]
+        for place, panel in zip(layout.places, panels.main + panels.side, strict=True):
+            tiles += place.tiles(panel)
+        return [tile for tile in tiles if tile.box.height > 0]
+
+    def viewports(self, shot: Shot) -> list[Viewport]:
+        """Each scatter plot of the shot, with its pixel box and its mapping to and from data."""
+        places = self._layout(self._shown(shot.panels)).places
+        return [view for place in places if place.scatter for view in place.scatter.viewports]
+
+    def rehearse(self, tiles: Sequence[Tile]) -> None:
+        """Work out every mark, so that the look learns all the labels that they say."""
+        for tile in tiles:
+            for layer in tile.layers:
+                list(layer.marks())
+            if tile.axes:
+                furniture(tile.axes)
+
+    def _shown(self, panels: Panels) -> Panels:
+        return panels if self.look.style.sidebar else Panels(panels.main)
+
+    def _layout(self, panels: Panels) -> "_Layout":
+        key = tuple(tuple(map(shape_of, group)) for group in panels)
+        if key not in self._layouts:
+            if len(self._layouts) >= _KEPT_LAYOUTS:
+                self._layouts.clear()
+            self._layouts[key] = _Layout(panels, self._body, self.look)
+        return self._layouts[key]
+
+
+def shape_of(panel: Panel) -> Hashable:
+    """All of a panel that its layout depends on."""
+    if not isinstance(panel, Scatter):
+        return type(panel), isinstance(panel, Curve) and not panel.readout
+    fixed = panel.space, panel.view, panel.densities, panel.legend, panel.scaled_ticks
+    return *fixed, panel.heading, len(panel.footer), panel.stretch is None
+
+
+class _Layout:
+    def __init__(self, panels: Panels, body: Box, look: Look) -> None:
+        flats = [Flat(panel, look) if isinstance(panel, Scatter) else None for panel in panels.main]
+        scatters = [flat for flat in flats if flat]
+        self._count, self._unit = len(flats), look.unit
+        self._aspect = float(np.mean([flat.aspect for flat in scatters] or [1.6]))
+        self._extra = 110 * any(flat.scatter.footer for flat in scatters)
+        notes = joint_notes(scatters, look)
+        self.notes: list[Tile] = []
+
+        main, side = self._split(body) if panels.side else (body, None)
+        if side and side.top == body.top and len(notes) < 110:
+            side = self._put_notes(notes, side, look)
+        else:
+            body = self._put_notes(notes, body, look)
+            main, side = self._split(body) if panels.side else (body, None)
+        self.places = self._main(flats, main, look)
+        if side:
+            self.places += _side(panels.side, side, look, beside=side.top == body.top)
+
+    def _put_notes(self, notes: str, box: Box, look: Look) -> Box:
+        """Set the notes at the foot of the box, and return the rest of it."""
+        if not notes:
+            return box
+        paragraph = Paragraph([notes], box.width, 18, look, most=4)
+        rest, foot = box.cut_top(box.height - paragraph.height)
+        self.notes = [paragraph.tile(notes, foot)]
+        return rest.inset(bottom=6 * look.unit)
+
+    def _arrangement(self, box: Box) -> tuple[float, int]:
+        """The data's height in the best grid of main panels, and that grid's columns."""
+
+        def data_height(columns: int) -> float:
+            width = box.width / columns - _AXIS_ROOM * self._unit
+            height = box.height / ceil(self._count / columns)
+            return min(width / self._aspect, height - (_AXIS_ROOM + self._extra) * self._unit)
+
+        return max((data_height(columns), columns) for columns in range(1, self._count + 1))
+
+    def _split(self, body: Box) -> tuple[Box, Box]:
+        """The main and side boxes: side by side or stacked, whichever draws the data larger."""
+        unit, count = self._unit, self._count
+        gap, axis = 34 * unit, _AXIS_ROOM * unit
+        wanted = count * (axis + (body.height - axis) * max(self._aspect, 1.15))
+        width = np.clip(body.width - gap - wanted, *np.multiply(_SIDE_WIDTH, unit))
+        left, right = body.cut_left(body.width - min(width, 0.41 * body.width))
+        wanted = count * (axis + (body.width - axis) / min(self._aspect, 1.1))
+        height = np.clip(body.height - gap - wanted, *np.multiply(_SIDE_HEIGHT, unit))
+        above, below = body.cut_top(body.height - min(height, 0.36 * body.height))
+        beside, stacked = (left.inset(right=gap), right), (above.inset(bottom=gap / 2), below)
+        wide = body.width > 1.4 * body.height
+        larger = self._arrangement(beside[0])[0] >= self._arrangement(stacked[0])[0]
+        return beside if wide or (larger and body.width > 0.9 * body.height) else stacked
+
+    def _main(self, flats: list[Flat | None], box: Box, look: Look) -> list[Place]:
+        columns = self._arrangement(box)[1]
+        boxes = box.cells(columns, ceil(len(flats) / columns), 20 * look.unit)[: len(flats)]
+        room = min(boxes[0].width / 480, boxes[0].height / 430) / look.unit
+        look = look.scaled(float(np.clip(room**0.6, 0.55, 1)))
+        wishes = [flat.margins(boxes[0], look) for flat in flats if flat]
+        if not wishes:
+            return [Place(box, look) for box in boxes]
+        margins = Margins.shared(wishes)
+        if len(flats) == 1:
+            # Alone on a wide page, a plot stays near the shape of its data.
+            plot = margins.around(box)
+            spare = max(0, plot.width - plot.height * max(1.45 * self._aspect, 1.4)) / 2
+            boxes = [box.inset(left=spare, right=spare)]
+        return [
+            Place(box, look, ScatterLayout(flat, box, look, margins) if flat else None)
+            for flat, box in zip(flats, boxes, strict=True)
+        ]
+
+
+def _side(panels: Sequence[Panel], box: Box, look: Look, beside: bool) -> list[Place]:
+    def needed(panel: Panel) -> float:
+        if isinstance(panel, Steps):
+            return STEP_ROW * len(panel.lines)
+        return 190 if isinstance(panel, Curve) and not panel.readout else 240
+
+    gap, needs = 20, [needed(panel) for panel in panels]
+    if not beside:
+        boxes = box.cells(len(panels), 1, 1.5 * gap * look.unit)
+        room = min(boxes[0].width / 300, box.height / max(needs))
+        look = look.scaled(min(1, room / look.unit))
+        return [Place(cell, look) for cell in boxes]
+
+    room = min(box.width / 300, box.height / (sum(needs) + gap * (len(panels) - 1)))
+    look = look.scaled(min(1, room / look.unit))
+    flexible = sum(not isinstance(panel, Steps) for panel in panels)
+    spare = box.height / look.unit - sum(needs) - gap * (len(panels) - 1)
+    places = []
+    for panel, need in zip(panels, needs, strict=True):
+        grown = need if isinstance(panel, Steps) else need + min(spare / flexible, 260)
+        cell, rest = box.cut_top(min(grown * look.unit, box.height))
+        places.append(Place(cell, look))
+        box = rest.inset(top=gap * look.unit)
+    return places

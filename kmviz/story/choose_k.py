@@ -1,0 +1,221 @@
+"""The sweep of k: one clustering turns into the next, beside the elbow and silhouette curves."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from kmviz.data.features import Floats, Ints
+from kmviz.kmeans.sweep import Sweep
+from kmviz.story.beats import Beat, Rank, Story, ease
+from kmviz.story.panels import Cells, Cloud, Curve, Panel, Panels, Scatter, Silhouettes
+from kmviz.story.space import Space
+from kmviz.story.words import INERTIA, count, number, percent, score
+
+_NARRATED_KS = 3
+_MOTION = 0.9
+_ONE_SPLIT = 0.85  # a new cluster that takes this share of its points from one old cluster
+
+
+def choose_k_story(sweep: Sweep, silhouettes: bool) -> Story:
+    view = _View(sweep, silhouettes)
+    beats = [_k_beat(view, position) for position in range(len(sweep.ks))]
+    endings = _endings(view)
+    return Story(
+        "Choosing k",
+        (*beats, *endings),
+        sweep.ks[-1],
+        sweep.histories,
+        grid_room=len(beats),
+        grid_caption=" ".join(beat.caption for beat in endings),
+        grid_charts=tuple(replace(curve, xlabel="k") for curve in view.curves(None, 2)),
+    )
+
+
+def elbow_curve(sweep: Sweep) -> Curve:
+    inertias = tuple(sweep.scores["inertia"].tolist())
+    return Curve(INERTIA, "k", sweep.ks, inertias, len(inertias))
+
+
+class _View:
+    def __init__(self, sweep: Sweep, silhouettes: bool) -> None:
+        self.sweep, first = sweep, sweep.histories[0]
+        self.centers = [np.asarray(history.centers) for history in sweep.histories]
+        self.space = Space.of(first.features, first.scaler, self.centers)
+        self.labels = [history.labels_at(-1, self.space.rows) for history in sweep.histories]
+        self.scores = sweep.scores["silhouette"].dropna()
+        self.silhouette_panels = self._silhouettes() if silhouettes else None
+        self._morph = lru_cache(1)(self._prepare_morph)
+
+    def curves(self, position: int | None, flags: int = 0, grown: bool = True) -> tuple[Curve, ...]:
+        """The curves with a k in focus. `flags` of them point out the k that they suggest."""
+        sweep, ks = self.sweep, self.sweep.ks
+        shown = len(ks) if grown or position is None else position + 1
+        flag = (ks.index(sweep.elbow), "elbow") if sweep.elbow in ks and flags else None
+        elbow = replace(elbow_curve(sweep), shown=shown, current=position, flag=flag)
+        scored = tuple(self.scores.index.tolist())
+        if not scored:
+            return (elbow,)
+        title = "Mean silhouette"
+        if len(sweep.silhouette_rows) < len(self.space.features.values):
+            title += f" ({len(sweep.silhouette_rows):,} sampled)"
+        focus = (
+            None if position is None or ks[position] not in scored else scored.index(ks[position])
+        )
+        flag = (scored.index(sweep.best_silhouette), "best") if flags > 1 else None
+        so_far = sum(k in scored for k in ks[:shown])
+        span = ks[0], ks[-1]
+        curve = Curve(
+            title, "k", scored, tuple(self.scores.tolist()), so_far, focus, None, flag, span
+        )
+        return replace(elbow, xlabel=""), curve
+
+    def show(self, before: int, after: int, flags: int = 0) -> Callable[[float], Panels]:
+        def panels(progress: float) -> Panels:
+            # Scores belong to finished clusterings, so they wait for the motion to end.
+            done = after if progress >= 1 else before
+            main: tuple[Panel, ...] = (self.scatter(before, after, ease(progress)),)
+            if self.silhouette_panels:
+                main += (self.silhouette_panels[done],)
+            return Panels(main, self.curves(done, flags, grown=flags > 0))
+
+        return panels
+
+    def scatter(self, before: int, after: int, progress: float) -> Scatter:
+        if progress >= 1 or before == after:
+            return Scatter(
+                self.space,
+                Cloud(self.labels[after], Cells(self.centers[after])),
+                self.centers[after],
+            )
+        (old, old_scores, old_centers), (new, new_scores, new_centers) = self._morph(before, after)
+        labels = (old_scores + progress * (new_scores - old_scores)).argmin(axis=1)
+        cloud = Cloud(labels, old.towards(new, progress, self.space))
+        return Scatter(self.space, cloud, old_centers + progress * (new_centers - old_centers))
+
+    def _prepare_morph(self, before: int, after: int) -> list[tuple[Cells, Floats, Floats]]:
+        """Each end of a morph, with the clusters that it lacks held just out of the running."""
+        ends = []
+        for own, other in ((before, after), (after, before)):
+            centers, k = self.centers[own], len(self.centers[own])
+            sites = np.vstack([centers, self.centers[other][k:]])
+            distances = self.space.squared_distances(sites)
+            handicaps = np.zeros(len(sites))
+            handicaps[k:] = 1.02 * (distances[:, :k].min(axis=1)[:, None] - distances[:, k:]).max(
+                axis=0, initial=0
+            )
+            # A new center sets out from the cluster that gives it the most points.
+            parents = [
+                _sources(self.labels[own], self.labels[other], j, k).argmax()
+                for j in range(k, len(sites))
+            ]
+            ends.append(
+                (
+                    Cells(sites, handicaps),
+                    distances + handicaps,
+                    np.vstack([centers, centers[parents]]),
+                )
+            )
+        return ends
+
+    def _silhouettes(self) -> list[Silhouettes]:
+        sweep = self.sweep
+        least = min((float(v.min()) for v in sweep.silhouettes if v is not None), default=0.0)
+        panels = []
+        for history, values in zip(sweep.histories, sweep.silhouettes, strict=True):
+            labels = history.labels_at(-1, sweep.silhouette_rows)
+            clusters = (
+                ()
+                if values is None
+                else tuple(-np.sort(-values[labels == j]) for j in range(history.k))
+            )
+            panels.append(Silhouettes("Silhouette of each point", clusters, least))
+        return panels
+
+
+def _sources(old: Ints, new: Ints, cluster: int, k: int) -> Ints:
+    """How many of a new cluster's points come from each of the k old ones."""
+    return np.bincount(old[new == cluster], minlength=k)
+
+
+def _k_beat(view: _View, position: int) -> Beat:
+    ks, inertias = view.sweep.ks, view.sweep.scores["inertia"].to_numpy()
+    k, total = ks[position], number(inertias[position])
+    silhouette = score(view.scores[k]) if k in view.scores.index else ""
+    title, caption = f"k = {k}: {count(k, 'cluster')}", f"The {INERTIA.lower()} is {total}."
+    if k == 1:
+        title = "k = 1: every point in one cluster"
+    if position:
+        fall = 1 - inertias[position] / inertias[position - 1] if inertias[position - 1] else 0.0
+        caption = f"The sum of squares falls by {percent(fall)}, to {total}."
+        caption += f" The mean silhouette is {silhouette}." if silhouette else ""
+        if k == ks[position - 1] + 1:
+            sources = _sources(view.labels[position - 1], view.labels[position], k - 1, k - 1)
+            split = sources.max() >= _ONE_SPLIT * sources.sum() > 0
+            title = (
+                f"k = {k} splits cluster {sources.argmax()} in two"
+                if split
+                else f"k = {k} regroups the points"
+            )
+    facts = {"k": str(k), "inertia": total, "silhouette": silhouette or "–"}
+    show = view.show(max(position - 1, 0), position)
+    hurried = None
+    if position >= _NARRATED_KS:
+        steady = (
+            "More clusters lower the sum, but by how much?",
+            f"Fast-forward through k = {k} of {ks[-1]}.",
+        )
+        hurried = Beat("more", *steady, show, 0.6, facts=facts, pause=0.7)
+    summary = f"k = {k}", f"sum {total}" + (f" · silhouette {silhouette}" if silhouette else "")
+    motion = _MOTION if position else 0.0
+    return Beat("k", title, caption, show, motion, facts=facts, summary=summary, hurried=hurried)
+
+
+def _endings(view: _View) -> list[Beat]:
+    sweep, ks = view.sweep, view.sweep.ks
+    elbow, best, last = sweep.elbow, sweep.best_silhouette, len(ks) - 1
+    facts = {"elbow": str(elbow or "–"), "best": str(best or "–")}
+    if elbow is None:
+        title = "There is no clear elbow"
+        why = "No clear elbow: the curve falls much as it would for uniform noise."
+        caption = (
+            why
+            if len(ks) > 2
+            else f"No clear elbow: {count(len(ks), 'value')} of k cannot show a bend."
+        )
+    else:
+        title = f"The elbow suggests k = {elbow}"
+        caption = f"Past k = {elbow}, more clusters help no more than they would in uniform noise."
+        if elbow == ks[-1]:
+            caption = f"The sum still falls faster than for noise at k = {elbow}, the end of the range: try more."
+        elif elbow == ks[0]:
+            caption = (
+                f"k = {elbow} does best against noise, at the start of the range: try fewer too."
+            )
+    at_elbow = ks.index(elbow) if elbow in ks else last
+
+    def beat(kind: str, title: str, caption: str, before: int, after: int, flags: int) -> Beat:
+        motion = _MOTION * (before != after)
+        show = view.show(before, after, flags)
+        return Beat(
+            kind, title, caption, show, motion, facts=facts, summary=(title, ""), rank=Rank.TELLING
+        )
+
+    beats = [beat("elbow", title, caption, last, at_elbow, 1)]
+    if best is None:
+        return beats
+    caption = f"The mean silhouette peaks at k = {best} ({score(view.scores[best])})"
+    if best == ks[-1] and len(view.scores) > 1:
+        caption += ", the end of the range: try more."
+    elif best == view.scores.index[0] and len(view.scores) > 1:
+        caption += ", the start of the range." if best > 2 else ", the first k that it can score."
+    else:
+        caption += "."
+    if elbow is None:
+        title = f"No clear elbow; the silhouette favours k = {best}"
+    elif elbow == best:
+        title = f"The elbow and the silhouette agree on k = {best}"
+    else:
+        title = f"They disagree: the elbow says {elbow}, the silhouette {best}"
+    return [*beats, beat("silhouette", title, caption, at_elbow, ks.index(best), 2)]

@@ -1,0 +1,181 @@
+"""One run, step by step."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from kmviz.kmeans.history import History, Step
+from kmviz.story.beats import Beat, Rank, Story
+from kmviz.story.classes import classes_beat
+from kmviz.story.openings import distance_beats, pick_beats
+from kmviz.story.panels import Curve, Panel, Panels, Steps
+from kmviz.story.run import Run
+from kmviz.story.words import INERTIA, RINGED, capital, count, listed, number, switches
+
+ASSIGN = "Assign each point to its nearest center"
+UPDATE = "Move each center to the mean of its points"
+REPEAT = "Repeat: assign, then move"
+MOTION = {"start": 1.2, "assign": 0.9, "update": 0.9}
+HURRIED_MOTION = 0.4
+NARRATED_STEPS = 5  # the start and two iterations
+_NARRATED_REFILLS = 2
+_LINE = {"start": 0, "assign": 1, "update": 2}
+_REPEAT_LINE = 3
+
+
+def explain_story(history: History, distances: bool = False) -> Story:
+    run = Run(history)
+    sidebar = _Sidebar(run)
+    refills = [position for position, step in enumerate(run.steps) if len(step.relocated)]
+    narrated = {*range(NARRATED_STEPS), *refills[:_NARRATED_REFILLS], len(run.steps) - 1}
+    start, *steps = (
+        _step_beat(run, sidebar, position, position in narrated)
+        for position in range(len(run.steps))
+    )
+    before = pick_beats(run, sidebar.at(0, 0))
+    if before:
+        start = replace(start, motion=0.0)  # the picks have placed the centers already
+    between = distance_beats(run, sidebar.at(0, _LINE["assign"])) if distances else []
+    after, colors = [], history.k
+    if history.features.truth:
+        reveal, colors = classes_beat(run, history.features.truth)
+        after = [reveal]
+    beats = (*before, start, *between, *steps, *after)
+    return Story(f"k-means with k = {history.k}, step by step", beats, colors, (history,))
+
+
+def step_rank(position: int, last: int, kind: str) -> Rank:
+    if position in (0, 1, last):
+        return Rank.ESSENTIAL
+    if position < NARRATED_STEPS:
+        return Rank.TELLING
+    return Rank.ROUTINE if kind == "assign" else Rank.ASIDE
+
+
+class _Sidebar:
+    def __init__(self, run: Run) -> None:
+        first = f"Pick {count(run.history.k, 'center')}"
+        self.lines = (first, "Assign points", "Move centers", "Repeat until still")
+        self.xs = tuple(1 + position / 2 for position in range(len(run.steps) - 1))
+        self.ys = tuple(float(step.inertia) for step in run.steps[1:])
+
+    def at(self, done: int, lit: int) -> tuple[Panel, ...]:
+        """The side panels once `done` steps have followed the start."""
+        readout = ("–", "")
+        if done:
+            fall = self.ys[done - 2] - self.ys[done - 1] if done > 1 else 0
+            readout = (number(self.ys[done - 1]), f"↓ {number(fall, 2)}" if fall > 0 else "")
+        current = done - 1 if done else None
+        trace = Curve(INERTIA, "Iteration", self.xs, self.ys, done, current, readout)
+        return Steps(self.lines, lit), trace
+
+
+def _step_beat(run: Run, sidebar: _Sidebar, position: int, narrated: bool) -> Beat:
+    step, last = run.steps[position], len(run.steps) - 1
+    switched = run.steps[position - (step.kind == "update")].n_switched
+
+    def show(progress: float, hurried: bool = False) -> Panels:
+        # The sum is that of a finished step, so it waits for the motion to end.
+        done = position if progress >= 1 else max(position - 1, 0)
+        lit = _REPEAT_LINE if hurried or position == last else _LINE[step.kind]
+        return Panels((run.scatter(position, progress, hurried),), sidebar.at(done, lit))
+
+    kind, title, caption, summary = _words(run, position)
+    facts = {
+        "iteration": str(step.iteration),
+        "iterations": str(run.history.n_iter),
+        "k": str(run.history.k),
+        "points": f"{len(run.history.features.values):,}",
+        "switched": f"{switched:,}",
+        "inertia": number(step.inertia) if position else "–",
+    }
+    hurried = None
+    if not narrated:
+        counter = f"Fast-forward through iteration {step.iteration} of {run.history.n_iter}."
+        quick = partial(show, hurried=True)
+        hurried = Beat("repeat", REPEAT, counter, quick, HURRIED_MOTION, facts=facts)
+    rank = step_rank(position, last, step.kind)
+    return Beat(
+        kind,
+        title,
+        caption,
+        show,
+        MOTION[step.kind],
+        poses=None if position else run.history.k,
+        facts=facts,
+        summary=summary,
+        rank=min(rank, Rank.TELLING) if narrated else rank,
+        change=switched**0.5,
+        hurried=hurried,
+    )
+
+
+def _words(run: Run, position: int) -> tuple[str, str, str, tuple[str, str]]:
+    """A step's kind of beat, title, caption and summary."""
+    history, step = run.history, run.steps[position]
+    points = len(history.features.values)
+    prefix = f"Iteration {step.iteration}: "
+    if step.kind == "start":
+        title = f"Start with {count(history.k, 'center')}"
+        return "start", title, _start_caption(history), ("Start", count(history.k, "center"))
+    total = f"sum {number(step.inertia)}"
+    if step.kind == "update":
+        if len(step.relocated):
+            refilled = f"{'center' if len(step.relocated) == 1 else 'centers'} "
+            summary = prefix + "move", f"empty {refilled}{listed(step.relocated)} refilled"
+            return "refill", UPDATE, prefix + _refill_caption(step), summary
+        before, after = number(run.steps[position - 1].inertia), number(step.inertia)
+        verb = f"stays at {after}" if before == after else f"falls from {before} to {after}"
+        return "update", UPDATE, f"{prefix}the {INERTIA.lower()} {verb}.", (prefix + "move", total)
+    if position == len(run.steps) - 1:
+        rounds = count(history.n_iter, "iteration")
+        if history.converged:
+            caption = f"After {rounds}, {_sizes(step)}."
+            summary = "Converged", f"{rounds} · {total}"
+            return "converged", "Converged: no point switches", caption, summary
+        caption = f"Not converged: {switches(step.n_switched)} in the last assignment{RINGED}."
+        summary = "Stopped, not converged", f"{step.n_switched:,} switch · {total}"
+        return "stopped", f"Stopped at the limit of {rounds}", caption, summary
+    if position == 1:
+        summary = prefix + "assign", total
+        return "first-assign", ASSIGN, f"{prefix}{_sizes(step)}.", summary
+    verb = "switches" if step.n_switched == 1 else "switch"
+    caption = f"{prefix}{step.n_switched:,} of {points:,} points {verb} cluster{RINGED}."
+    summary = prefix + "assign", f"{step.n_switched:,} {verb} · {total}"
+    return "assign", ASSIGN, caption, summary
+
+
+def _start_caption(history: History) -> str:
+    if history.init == "given":
+        how = "The starting centers were given"
+    elif history.n_init > 1:
+        rule = "farthest-first" if history.init == "farthest" else history.init
+        how = f"This is the best of {history.n_init} {rule} starts"
+    elif history.init == "farthest" and history.k > 1:
+        how = "Each center after the first is the point farthest from those before"
+    elif history.init == "k-means++" and history.k > 1:
+        how = "This is a single k-means++ start"
+    else:
+        how = capital(f"{count(history.k, 'point')} of {len(history.features.values):,}")
+        how += ", picked at random"
+    return f"{how}. No point has a cluster yet."
+
+
+def _sizes(step: Step) -> str:
+    sizes = np.asarray(step.sizes)
+    if len(sizes) == 1:
+        return f"the one cluster holds {count(sizes[0], 'point')}"
+    if len(sizes) <= 4:
+        return f"the clusters hold {listed(f'{size:,}' for size in sizes)} points"
+    if sizes.min() == sizes.max():
+        return f"the {len(sizes)} clusters hold {count(sizes[0], 'point')} each"
+    return f"the {len(sizes)} clusters hold from {sizes.min():,} to {sizes.max():,} points"
+
+
+def _refill_caption(step: Step) -> str:
+    empty = step.relocated
+    if len(empty) == 1:
+        return f"cluster {empty[0]} is empty, so its center jumps to the worst-fitted point."
+    which = f"clusters {listed(empty)}" if len(empty) <= 3 else f"{len(empty)} clusters"
+    return f"{which} are empty, so their centers jump to the worst-fitted points."

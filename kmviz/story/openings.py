@@ -1,0 +1,133 @@
+"""Beats that come before the first assignment: k-means++ picks, and what distance means."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from kmviz.data.features import Floats
+from kmviz.story.beats import Beat, Rank, ease, still
+from kmviz.story.panels import GREY, Cloud, Formula, Link, Panel, Panels, Scatter
+from kmviz.story.run import Run
+from kmviz.story.words import INERTIA, SCALED, number
+
+_PLAIN_SIZE = 0.15  # the area, out of 1, of a point that is not sized by anything
+_MOST_LINKS = 6
+
+
+def pick_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
+    """k-means++, pick by pick, with the points sized by their chance."""
+    history, space = run.history, run.space
+    if history.init != "k-means++" or history.k == 1:
+        return []
+    order = np.asarray(history.pick_order)
+    start = run.steps[0].centers
+    # Column j: each point's squared distance to the nearest of the first j + 1 picks.
+    weights = np.minimum.accumulate(space.squared_distances(start[order]), axis=1)
+
+    def sizes(pick: int) -> Floats:
+        if pick <= 0:
+            return np.full(len(weights), _PLAIN_SIZE)
+        return weights[:, pick - 1] / (weights[:, pick - 1].max() or 1)
+
+    def beat(pick: int) -> Beat:
+        def show(progress: float) -> Panels:
+            centers = start.copy()
+            centers[order[pick + (progress >= 1) :]] = np.nan
+            blend = ease(min(1.0, progress / 0.7))
+            cloud = Cloud(sizes=sizes(pick - 1) * (1 - blend) + sizes(pick) * blend)
+            return Panels((Scatter(space, cloud if pick else GREY, centers),), side)
+
+        facts = {"pick": str(pick + 1), "k": str(history.k)}
+        label = f"Pick {pick + 1} of {history.k}"
+        if not pick:
+            title, caption = "k-means++ picks any point first", "Every point has the same chance."
+            summary = label, "equal chances"
+            return Beat("first-pick", title, caption, show, 1.0, 1, facts, summary, rank=Rank.ASIDE)
+        title = "Far points are likelier to be picked next"
+        caption = f"{label}: size shows chance, the squared distance to the nearest center."
+        hurried = Beat("pick", title, caption, show, 0.5, facts=facts, pause=0.4)
+        return Beat(
+            "pick",
+            title,
+            caption,
+            show,
+            1.1,
+            facts=facts,
+            summary=(label, "size shows chance"),
+            rank=Rank.ASIDE,
+            hurried=hurried if pick > 1 else None,
+        )
+
+    return [beat(pick) for pick in range(history.k)]
+
+
+def distance_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
+    """All points from one center, one point from all centers, and the sum that k-means lowers."""
+    space, centers = run.space, run.steps[0].centers
+    distances = np.sqrt(space.squared_distances(centers))
+    kind = run.history.scaler.kind
+    units = "" if kind == "none" else f" in {SCALED[kind]} units"
+    plain = Scatter(space, GREY, centers)
+
+    farthest = float(distances[:, 0].max())
+
+    @lru_cache(1)
+    def sized(progress: float) -> Panels:
+        target = (distances[:, 0] / (farthest or 1)) ** 2
+        cloud = Cloud(sizes=_PLAIN_SIZE + ease(progress) * (target - _PLAIN_SIZE))
+        return Panels((replace(plain, cloud=cloud),), side)
+
+    # Follow a point that stands well clear of every center, but is not an outlier.
+    point = int(np.argsort(distances.min(axis=1))[int(0.9 * (len(distances) - 1))])
+    own = int(run.labels(1)[point])
+    others = [int(c) for c in np.argsort(distances[point]) if c != own][: _MOST_LINKS - 1]
+
+    def followed(progress: float) -> Panels:
+        place, done = space.points[point], progress >= 1
+        links = tuple(
+            Link(
+                place,
+                place + ease(progress) * (centers[center] - place),
+                number(distances[point, center], 3) if done else "",
+                strong=done and center == own,
+            )
+            for center in [*others, own]
+        )
+        labels = np.full(len(distances), -1)
+        labels[point] = own if done else -1
+        cloud = Cloud(labels, rings=np.array([point]))
+        return Panels((replace(plain, cloud=cloud, links=links),), side)
+
+    total, nearest = number(run.steps[1].inertia), number(distances[point, own], 3)
+    terms = ("x: a point", "c: the center of its cluster", "Σ: add up over all points")
+    formula = Formula(INERTIA, "Σ ‖x − c‖²", terms)
+    summed = Panels((replace(plain, spokes=run.labels(1)),), (side[0], formula))
+    return [
+        Beat(
+            "distances",
+            "How far is each point from center 0?",
+            f"Larger points are farther away, up to {number(farthest, 3)}{units}.",
+            sized,
+            0.8,
+            facts={"distance": number(farthest, 3)},
+            summary=("Distance to center 0", "larger is farther"),
+        ),
+        Beat(
+            "nearest",
+            "A point joins its nearest center",
+            f"This point is nearest to center {own}, at a distance of {nearest}.",
+            followed,
+            0.8,
+            facts={"center": str(own), "distance": nearest},
+            summary=("One point’s choice", f"center {own} is nearest"),
+        ),
+        Beat(
+            "formula",
+            "k-means makes one sum as small as it can",
+            f"Square each line’s length and add them up: Σ ‖x − c‖² = {total}.",
+            still(summed),
+            facts={"inertia": total},
+            summary=("The sum to lower", f"Σ ‖x − c‖² = {total}"),
+        ),
+    ]

@@ -1,0 +1,166 @@
+"""Why scaling changes the clusters: the axes stretch, then raw and scaled runs play together."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kmviz.data.features import Floats
+from kmviz.kmeans.history import History
+from kmviz.story.beats import Beat, Rank, Story, ease, still
+from kmviz.story.classes import class_match, matches
+from kmviz.story.compare import final_scatter, lockstep_beats, progress_line, shared_runs
+from kmviz.story.panels import Bars, Link, Panels, Scatter
+from kmviz.story.run import Run
+from kmviz.story.words import RINGED, SCALED, capital, listed, number, percent, short
+
+_MOST_BARS = 6
+_DOING = {"standard": "Standardizing", "minmax": "Min-max scaling"}
+_NARRATED_STEPS = 3  # the opening takes the time of the second iteration
+
+
+def scaling_story(raw: History, scaled: History) -> Story:
+    runs = shared_runs([raw, scaled])
+    kind, labels = scaled.scaler.kind, raw.features.axis_labels
+    variances = np.array([column.var() for column in raw.features.values.T])
+    variances[np.ptp(runs[0].space.points, axis=0) == 0] = 0
+    shares = [_shares(variances), _shares(variances / scaled.scaler.spread**2)]
+    headings = "Raw units", capital(SCALED[kind])
+
+    def dress(which: int, scatter: Scatter, done: int) -> Scatter:
+        footer = progress_line(runs[which], done), _balance(labels, shares[which])
+        return replace(scatter, heading=headings[which], footer=footer, scaled_ticks=which == 1)
+
+    same = "centers" if raw.picks is None else f"{raw.k} points" if raw.k > 1 else "point"
+    start = "Run k-means on both", f"Both sides start from the same {same}."
+    ends = [dress(which, final_scatter(run), len(run.steps) - 1) for which, run in enumerate(runs)]
+    beats = (
+        *_opening(runs[1], variances, shares),
+        *lockstep_beats(runs, dress, start, _NARRATED_STEPS),
+        *_endings(runs, ends),
+    )
+    title = f"Raw against {SCALED[kind]} features, k = {raw.k}"
+    return Story(title, beats, raw.k, (raw, scaled), grid_room=6)
+
+
+def _shares(variances: Floats) -> Floats:
+    return variances / (variances.sum() or 1)
+
+
+def _balance(labels: tuple[str, ...], shares: Floats, length: int = 22) -> str:
+    """Who holds the variance."""
+    if len(shares) > 1 and np.ptp(shares) < 0.005:
+        return f"Each feature holds {percent(shares[0])} of the variance"
+    return f"{short(labels[shares.argmax()], length)} holds {percent(shares.max())} of the variance"
+
+
+def _opening(run: Run, variances: Floats, shares: list[Floats]) -> list[Beat]:
+    space, scaler = run.space, run.history.scaler
+    labels, kind = space.features.axis_labels, scaler.kind
+    order = np.argsort(-variances, kind="stable")
+    # With many features, the widest and the narrowest show the most.
+    narrowest = order[max(1, np.count_nonzero(variances) - 1)] if len(order) > 2 else None
+    view = None if narrowest is None else (int(order[0]), int(narrowest))
+    shown = np.sort(order[: _MOST_BARS - (len(order) > _MOST_BARS)])
+
+    # A ruler along each axis, one scaled unit long: unequal at first, equal at the end.
+    unit = "SD" if kind == "standard" else "range"
+    rulers = tuple(
+        Link(
+            scaler.offset,
+            scaler.offset + step,
+            f"{unit} {number(step.sum(), 3)}",
+            tag_beyond=kind == "standard",
+        )
+        for step in np.diag(scaler.spread)[list(view or range(len(labels)))]
+        if variances[step.argmax()]
+    )
+
+    def show(progress: float) -> Panels:
+        stretch = ease(progress)
+        now = shares[0] + stretch * (shares[1] - shares[0])
+        names, values = [labels[i] for i in shown], now[shown].tolist()
+        if len(shown) < len(labels):
+            names.append(f"The other {len(labels) - len(shown)}")
+            values.append(max(0.0, 1 - sum(values)))
+        heading = "Raw units" if progress == 0 else capital(SCALED[kind]) if progress >= 1 else "…"
+        scatter = Scatter(
+            space, links=rulers, heading=heading, view=view, scaled_ticks=True, stretch=stretch
+        )
+        return Panels((scatter,), (Bars("Share of the variance", tuple(names), tuple(values)),))
+
+    before, after = (_balance(labels, share, 28) for share in shares)
+    if len(labels) == 1:
+        first = "One feature decides every distance", "It holds all of the variance."
+    elif shares[0].max() > 1.2 / len(labels):
+        first = (
+            "In raw units, the widest feature counts most",
+            f"{before}, so it weighs most in distances.",
+        )
+    else:
+        first = "In raw units, these features are about equally wide", f"{before}."
+    divisor = "standard deviation (SD)" if kind == "standard" else "range"
+    second = f"{_DOING[kind]} divides each feature by its {divisor}", f"{after}."
+    raw, stretched = show(0.0), show(1.0)
+    return [
+        Beat(
+            "raw",
+            *first,
+            still(raw),
+            summary=("Before", f"{before}."),
+            thumbnail=raw.main + raw.side,
+        ),
+        Beat(
+            "stretch",
+            *second,
+            show,
+            2.2,
+            summary=(f"After {_DOING[kind].lower()}", f"{after}."),
+            thumbnail=stretched.main + stretched.side,
+        ),
+    ]
+
+
+def _endings(runs: list[Run], ends: list[Scatter]) -> list[Beat]:
+    raw, scaled = (run.history for run in runs)
+    doing, points = _DOING[scaled.scaler.kind], len(raw.features.values)
+    differs = raw[-1].labels != scaled[-1].labels
+    moved = int(differs.sum())
+    rings = np.flatnonzero(differs[runs[0].space.rows])
+    ends = [replace(end, cloud=replace(end.cloud, rings=rings)) for end in ends]
+    if moved:
+        title = f"{doing} changes who is nearest"
+        verb = "ends" if moved == 1 else "end"
+        caption = f"From the same start, {moved:,} of {points:,} points {verb} in another cluster{RINGED}."
+    else:
+        title, caption = (
+            f"{doing} changes nothing here",
+            f"All {points:,} points end in the same cluster on both sides.",
+        )
+    if stopped := [
+        end.heading for end, run in zip(ends, runs, strict=True) if not run.history.converged
+    ]:
+        title = f"Stopped before converging: {listed(stopped).lower()}"
+    facts = {"moved": f"{moved:,}", "points": f"{points:,}"}
+    result = Beat(
+        "result", title, caption, still(Panels(tuple(ends))), facts=facts, summary=(title, caption)
+    )
+    classes = raw.features.truth
+    if not classes:
+        return [result]
+
+    before, after = found = [class_match(run.history, classes) for run in runs]
+    ends = [
+        replace(end, footer=(matches(match, classes), end.footer[bool(run.history.converged)]))
+        for end, match, run in zip(ends, found, runs, strict=True)
+    ]
+    gain, name = after.matched - before.matched, short(classes.name, 16)
+    verdict = "helps" if gain > 0 else "hurts" if gain < 0 else "neither helps nor hurts"
+    facts = {**facts, "raw": f"{before.matched:,}", "scaled": f"{after.matched:,}"}
+    title = f"Here, {doing.lower()} {verdict}"
+    caption = f"{before.matched:,} match their {name} raw, and {after.matched:,} scaled."
+    if moved:
+        caption += f" {moved:,} changed cluster{RINGED}."
+    judged = Beat(
+        "classes", title, caption, still(Panels(tuple(ends))), facts=facts, summary=(title, caption)
+    )
+    return [replace(result, rank=Rank.ASIDE), judged]

@@ -1,0 +1,46 @@
+"""The points that a picture shows, and the space in which their distances are measured."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kmviz.data.features import Features, Floats, Ints
+from kmviz.data.scaling import Scaler
+from kmviz.kmeans.nearest import squared_distances
+from kmviz.kmeans.sampling import sample_rows
+
+MOST_DRAWN = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    features: Features
+    scaler: Scaler  # where distances are measured
+    basis: Scaler  # where principal components are taken; runs shown together share it
+    rows: Ints  # the positions that are drawn
+    points: Floats  # their values, in the data's units
+    visited: Floats  # every place that a center takes, so that the axes never have to move
+
+    @classmethod
+    def of(
+        cls,
+        features: Features,
+        scaler: Scaler,
+        centers: Sequence[Floats] = (),
+        basis: Scaler | None = None,
+    ) -> "Space":
+        rows = sample_rows(len(features.values), MOST_DRAWN)
+        points = features.values[rows]
+        return cls(
+            features, scaler, basis or scaler, rows, points, np.vstack([points[:1], *centers])
+        )
+
+    @cached_property
+    def _scaled(self) -> Floats:
+        return self.scaler.apply(self.points)
+
+    def squared_distances(self, centers: Floats) -> Floats:
+        """From each drawn point to each center, as k-means measures them."""
+        return squared_distances(self._scaled, self.scaler.apply(centers))

@@ -1,0 +1,58 @@
+"""Numbers and lists as captions say them."""
+
+from collections.abc import Iterable
+from math import floor, log10
+
+# Captions mark rings with this, so that it can be dropped when the rings are switched off.
+RINGED = " (ringed)"
+INERTIA = "Sum of squared distances"
+SCALED = {"none": "raw", "standard": "standardized", "minmax": "min-max scaled"}
+
+
+def number(value: float, digits: int = 4) -> str:
+    """About `digits` significant digits, in plain notation wherever that is short."""
+    if value == 0:
+        return "0"
+    power = floor(log10(abs(value)))
+    if -5 < power < 10:
+        text = f"{value:,.{max(0, digits - 1 - power)}f}"
+        text = text.rstrip("0").rstrip(".") if "." in text and value == round(value, 2) else text
+    else:
+        text = f"{value:.{digits - 1}e}"
+    return text.replace("-", "−")
+
+
+def score(value: float) -> str:
+    return f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """A share that never rounds to all or nothing unless it is."""
+    if 0 < share < 0.0005:
+        return "under 0.1%"
+    if 0.9995 <= share < 1:
+        return "over 99.9%"
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:,.0%}"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def switches(amount: int) -> str:
+    return {0: "no point switches", 1: "1 point switches"}.get(amount, f"{amount:,} points switch")
+
+
+def listed(items: Iterable[object]) -> str:
+    *most, last = map(str, items)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def short(name: str, length: int = 28) -> str:
+    """A user's name for something, cut to fit in a sentence."""
+    name = " ".join(name.split())
+    return name if len(name) <= length else name[: length - 1].rstrip() + "…"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
