@@ -1,36 +1,75 @@
-"""The gap statistic (Tibshirani, Walther and Hastie, 2001), and the elbow that it points to."""
+"""The gap statistic (Tibshirani, Walther and Hastie, 2001), and the elbow that it points to.
+
+Inertia falls with k on any data. The gap is how much further its logarithm has fallen than on
+uniform noise of the same extent.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from kmviz.data.features import Floats
-from kmviz.kmeans.sampling import whole
+from kmviz.kmeans.sampling import sample_rows, whole
 from kmviz.kmeans.starts import pick_starts
 from kmviz.kmeans.trials import try_starts
 
-_REFERENCES = 10
+_REFERENCES = 16
 _REFERENCE_ROWS = 500
-_STARTS = 4
-_CLEAR = 3
+_BOX_ROWS = 20_000
+_STARTS = 6
+_ITERATIONS = 12
+_PRICE = 1.5  # spreads of gap that each added cluster must earn
+_CLEAR = 4  # spreads that the gap must climb to an elbow
 
 
 def gaps(points: Floats, ks: Sequence[int], inertias: Floats, seed: int) -> tuple[Floats, Floats]:
-    """Return each k's gap and its spread."""
-    rng = np.random.default_rng(seed)
-    n = min(len(points), _REFERENCE_ROWS)
-    logs = np.empty((_REFERENCES, len(ks)))
-    for row in logs:
-        noise = whole(rng.random((n, points.shape[1])) * np.ptp(points, axis=0))
-        starts = noise.points[pick_starts(noise, max(ks), "k-means++", _STARTS, seed)]
-        row[:] = [try_starts(noise, starts[:, :k], 20).inertias.min() / n for k in ks]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        logs = np.log(logs)
-        return logs.mean(axis=0) - np.log(inertias / len(points)), logs.std(axis=0) * 1.05
+    """Return each k's gap and its spread among the references; NaN where the inertia is 0."""
+    gap, spread = np.full((2, len(ks)), np.nan)
+    scored = inertias > 0
+    if scored.any():
+        logs = _reference_logs(points, np.array(ks)[scored].tolist(), seed)
+        gap[scored] = logs.mean(axis=0) - np.log(inertias[scored] / len(points))
+        spread[scored] = logs.std(axis=0) * np.sqrt(1 + 1 / _REFERENCES)
+    return gap, spread
 
 
-def find_elbow(ks: Sequence[int], gap: Floats, spread: Floats) -> int | None:
-    """Return the smallest k whose gap is within the spread of the largest."""
-    best = np.argmax(np.nan_to_num(gap, nan=-np.inf))
-    k = ks[np.argmax(gap >= gap[best] - spread[best])]
-    return k if 1 < k < ks[-1] and gap[best] - gap[0] > _CLEAR * spread[best] else None
+def find_elbow(ks: Sequence[int], gap: Floats, spread: Floats, n: int) -> int | None:
+    """Return the k after which more clusters stop paying, or None. `ks` begins with 1.
+
+    The gap often creeps up long after the bend, so the elbow is not its maximum but the k with
+    the most gap less a price for each cluster. That k must also beat one cluster, end a clear
+    climb, and have a larger k to compare with. Past half the n points, the gap is mere chance.
+    """
+    scored = np.count_nonzero(np.isfinite(gap) & (np.array(ks) <= n / 2))
+    if scored < 3:
+        return None
+    price = _PRICE * np.median(spread[:scored])
+    best = 1 + int(np.argmax((gap - price * np.array(ks))[1:scored]))
+    climb = gap[best] - gap[:best].min()
+    clear = gap[best] > gap[0] and climb > _CLEAR * spread[: best + 1].mean()
+    return ks[best] if clear and best < scored - 1 else None
+
+
+def _reference_logs(points: Floats, ks: list[int], seed: int) -> Floats:
+    """Return the log of the inertia for each point, by reference and k."""
+    rng = np.random.default_rng([seed, _REFERENCES])
+    n = min(len(points), max(_REFERENCE_ROWS, 20 * ks[-1]))
+    sides = _box(points[sample_rows(len(points), _BOX_ROWS, seed)])
+    inertias = np.empty((_REFERENCES, len(ks)))
+    for row in inertias:
+        noise = whole(rng.random((n, len(sides))) * sides)
+        starts = noise.points[pick_starts(noise, ks[-1], "k-means++", _STARTS, seed)]
+        row[:] = [try_starts(noise, starts[:, :k], _ITERATIONS).inertias.min() for k in ks]
+    return np.log(inertias / n)
+
+
+def _box(points: Floats) -> Floats:
+    """Return the sides of a box around the points, along the features or the principal axes.
+
+    The smaller box is taken, lest mere correlation pass for clusters.
+    """
+    varying = points[:, np.ptp(points, axis=0) > 0]
+    shifted = varying - varying.mean(axis=0)
+    turned = shifted @ np.linalg.svd(shifted, full_matrices=False).Vh.T
+    with np.errstate(divide="ignore"):
+        return min(np.ptp(shifted, axis=0), np.ptp(turned, axis=0), key=lambda s: np.log(s).sum())

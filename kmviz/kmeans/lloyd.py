@@ -49,7 +49,7 @@ def lloyd(points: Floats, centers: Floats, max_iter: int) -> Run:
             break
 
         centers = clusters.means()
-        relocated = tuple(clusters.refill(centers).tolist())
+        relocated = clusters.refill(centers)
         inertia = clusters.inertia(centers)
         states.append(State("update", iteration, centers, clusters.sizes, inertia, 0, relocated))
     return Run(tuple(states), clusters.labels)

@@ -4,9 +4,10 @@ import numpy as np
 
 from kmviz.data.features import Floats, Ints
 from kmviz.kmeans.bounds import BoundedNearest
-from kmviz.kmeans.nearest import blocks, nearest, squared_distances
+from kmviz.kmeans.nearest import blocks, nearest
 
 _PLAIN_ROWS = 1_000  # up to here, keeping bounds and running sums costs more than it saves
+_CANCELLED = 1e-5  # an inertia this far below all that was added and taken has lost digits
 
 
 class Partition:
@@ -18,14 +19,15 @@ class Partition:
 
     def __init__(self, points: Floats, k: int) -> None:
         self.points = points
-        self.labels: Ints = np.zeros(0, np.uint8)
+        self.labels: Ints = np.zeros(0, np.uint8)  # a byte holds every number below limits.MAX_K
+        self._numbers = np.arange(k, dtype=np.uint8)[:, None]
         self.sizes: Ints = np.zeros(k, np.intp)
-        self._bounds = BoundedNearest(points) if len(points) > _PLAIN_ROWS else None
+        self._bounds = BoundedNearest(points, k) if len(points) > _PLAIN_ROWS else None
 
     def assign(self, centers: Floats) -> int:
         """Give each point to its nearest center, and return how many switched."""
         if self._bounds is None:
-            rows, labels = None, nearest(self.points, centers)
+            rows, labels = None, nearest(self.points, centers).astype(np.uint8)
         else:
             rows, labels = self._bounds.recheck(centers)
         if not len(self.labels):
@@ -33,70 +35,67 @@ class Partition:
             self._sum_afresh()
             return len(labels)
 
-        changed = np.flatnonzero(labels != (self.labels if rows is None else self.labels[rows]))
+        before = self.labels if rows is None else self.labels.take(rows)
+        changed = (labels != before).nonzero()[0]
+        if not len(changed):
+            return 0
         switched = changed if rows is None else rows[changed]
-        old, new = self.labels[switched], labels[changed]
+        old, new = before[changed], labels[changed]
         self.labels[switched] = new
-        if self._bounds is not None and len(switched) < len(self.points) // 3:
+        if self._bounds is None or len(switched) > len(self.points) // 3:
+            self._sum_afresh()
+        else:
             moved = self.points.take(switched, axis=0)
             self._add(moved, new, +1)
             self._add(moved, old, -1)
-        elif len(switched):
-            self._sum_afresh()
+            if self.inertia(self.means()) < _CANCELLED * self._turnover:
+                self._sum_afresh()
         return len(switched)
 
     def means(self) -> Floats:
-        """Return the mean of each cluster's points; NaN for an empty cluster."""
-        if self._spread(self._shifts()) < 1e-5 * self._turnover:
-            self._sum_afresh()  # the running sums have cancelled away too many digits
-        return np.where(self.sizes[:, None] > 0, self._anchors + self._shifts(), np.nan)
+        """Return the mean of each cluster's points. An empty cluster's is left to `refill`."""
+        return self._anchors + self._sums / np.maximum(self.sizes, 1)[:, None]
 
     def inertia(self, centers: Floats) -> float:
         """Return the sum of squared distances from the points to their clusters' centers."""
         shifts = centers - self._anchors
-        if self._spread(shifts) < 1e-5 * self._turnover:
-            self._sum_afresh()
-            shifts = centers - self._anchors
-        return self._spread(shifts)
-
-    def refill(self, centers: Floats) -> Ints:
-        """Put each empty cluster's center on the point farthest from its own; return which."""
-        empty = np.flatnonzero(self.sizes == 0)
-        if len(empty):
-            distances = np.square(self.points - centers[self.labels]).sum(axis=1)
-            for cluster in empty:
-                while True:
-                    point = self.points[None, distances.argmax()]
-                    distances[squared_distances(self.points, point)[:, 0] == 0] = -1
-                    if not (centers == point).all(axis=1).any() or distances.max() < 0:
-                        break
-                centers[cluster] = point
-        return empty
-
-    def _shifts(self) -> Floats:
-        return self._sums / np.maximum(self.sizes, 1)[:, None]
-
-    def _spread(self, shifts: Floats) -> float:
-        """Return the inertia about centers that lie at `shifts` from the anchors."""
         return self._squares + float(np.vdot(shifts, self.sizes[:, None] * shifts - 2 * self._sums))
 
+    def refill(self, centers: Floats) -> tuple[int, ...]:
+        """Put each empty cluster's center on the point farthest from its own; return which."""
+        if self.sizes.all():
+            return ()
+        empty = np.flatnonzero(self.sizes == 0)
+        centers[empty] = np.nan
+        distances = np.square(self.points - centers[self.labels]).sum(axis=1)
+        for cluster in empty:
+            # A location that already has a center would leave one of the two empty again.
+            for _ in centers:
+                point = self.points[distances.argmax()]
+                if not (centers == point).all(axis=1).any():
+                    break
+                distances[(self.points == point).all(axis=1)] = -1
+            centers[cluster] = point
+        return tuple(empty.tolist())
+
     def _sum_afresh(self) -> None:
-        k, (n, d) = len(self.sizes), self.points.shape
-        members = np.zeros(k, np.intp)
-        members[self.labels] = np.arange(n)
-        self._anchors = self.points[members]
+        k, d = len(self.sizes), self.points.shape[1]
+        first_member = self.labels.tobytes().find
+        self._anchors = self.points[[first_member(cluster) for cluster in range(k)]]
         self.sizes, self._sums = np.zeros(k, np.intp), np.zeros((k, d))
         self._squares = self._turnover = 0.0
         self._add(self.points, self.labels, +1)
 
     def _add(self, points: Floats, labels: Ints, sign: int) -> None:
         k, d = self._sums.shape
-        for rows in blocks(len(points), d):
+        combine = np.add if sign > 0 else np.subtract
+        for rows in blocks(len(points), max(k, d)):
             clusters = labels[rows].astype(np.intp)
-            differences = points[rows] - self._anchors.take(clusters, axis=0)
-            self.sizes = self.sizes + sign * np.bincount(clusters, minlength=k)
-            for feature in range(d):
-                self._sums[:, feature] += sign * np.bincount(clusters, differences[:, feature], k)
+            differences = self._anchors.take(clusters, axis=0)
+            np.subtract(points[rows], differences, out=differences)
+            members = (labels[rows] == self._numbers).astype(float)
+            self._sums = combine(self._sums, members @ differences)
+            self.sizes = combine(self.sizes, np.bincount(clusters, minlength=k))
             squares = float(np.einsum("ij,ij->", differences, differences))
             self._squares += sign * squares
             self._turnover += squares

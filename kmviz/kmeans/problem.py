@@ -15,7 +15,7 @@ from kmviz.kmeans.sampling import Sample, weighted_sample, whole
 from kmviz.kmeans.starts import START_RULES, distinct_rows, pick_starts
 
 MAX_STARTS = 10_000
-_LARGEST_VALUE = 1e140  # sums of squares must not overflow
+_LARGEST_VALUE = 1e140  # sums of squares must neither overflow nor vanish
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +53,10 @@ class Problem:
         self.features, self.options = features, options
         self.scaler: Scaler = fit_scaler(features.values, scale)
         self.points = features.values if scale == "none" else self.scaler.apply(features.values)
-        if max(self.points.max(), -self.points.min()) > _LARGEST_VALUE:
-            raise KmvizError('The values are too large to square; use scale="standard".')
+        largest = max(self.points.max(), -self.points.min())
+        if largest > _LARGEST_VALUE or 0 < largest < 1 / _LARGEST_VALUE:
+            size = "large" if largest > 1 else "small"
+            raise KmvizError(f"The values are too {size} to square; scale them or change units.")
         self.distinct = distinct_rows(self.points, options.k)
 
     def require(self, k: int) -> None:

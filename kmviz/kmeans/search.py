@@ -10,31 +10,75 @@ from kmviz.kmeans.nearest import squared_distances
 from kmviz.kmeans.problem import Problem
 from kmviz.kmeans.sampling import Sample
 from kmviz.kmeans.starts import draw_rows
-from kmviz.kmeans.trials import try_starts
+from kmviz.kmeans.trials import Trials, affordable_starts, effort_per_row, try_starts
+
+_SEARCHED_ROWS = 2_000
+_MOST_STARTS = 100
+_SWAP_ROUNDS = 8
+_SAME = 5e-4  # results whose inertias differ by less than this share count as one
+
+# A small sample cannot rank optima within a percent of each other, so a larger one has the say.
+_FINAL_ROWS = 25_000
+_FINAL_EFFORT = 6_000_000  # fewer rows when there are many features or clusters
+_FINALISTS = 10
+_FINAL_ITERATIONS = 25
 
 
 def best_runs(problem: Problem, ks: Sequence[int]) -> Iterator[History]:
-    """Yield a run for each of the rising ks, each with no more inertia than the one before."""
-    options = problem.options
+    """Yield a run on all rows for each of the rising ks; none has more inertia than the last."""
+    options, points = problem.options, problem.points
     rng = np.random.default_rng(options.seed)
-    sample = problem.sample(2_000)
-    count = options.n_init or 30
-    fresh = problem.points[problem.pick(sample, ks[-1], count)]
-    centers = fresh[0, :0]
+    sample = problem.sample(_SEARCHED_ROWS)
+    rows = _FINAL_EFFORT // effort_per_row(points, ks[-1])
+    final_sample = problem.sample(int(np.clip(rows, _SEARCHED_ROWS, _FINAL_ROWS)))
+    count = options.n_init or affordable_starts(sample, ks[-1], most=_MOST_STARTS)
+    fresh = points[problem.pick(sample, ks[-1], count)]
+    previous = None
     for k in ks:
-        starts = fresh[:, :k]
-        if len(centers):
-            starts = np.concatenate([starts, _grow(sample, centers, k, rng.random(count))])
-        trials = try_starts(sample, starts, options.max_iter)
-        run = problem.run(trials.centers[trials.inertias.argmin()])
-        centers = run.centers
-        yield problem.history(run, len(starts))
+        starts = fresh[: count if k > 1 else 1, :k]
+        if previous is not None:
+            starts = np.concatenate([starts, _grown(sample, previous.centers, k, count, rng)])
+        trials = _search(sample, starts, count, options.max_iter, rng)
+        tried = len(trials.centers)
+        if len(final_sample.rows) > len(sample.rows):
+            iterations = min(_FINAL_ITERATIONS, options.max_iter)
+            trials = _search(final_sample, _leaders(trials), _FINALISTS, iterations, rng)
+        run = problem.run(trials.best)
+        if previous is not None and run.inertia > previous.inertia:
+            # Repeated centers start empty and are moved onto far points, which can only help.
+            run = problem.run(np.resize(previous.centers, run.centers.shape))
+        previous = run
+        yield problem.history(run, tried)
 
 
-def _grow(sample: Sample, centers: Floats, k: int, draws: Floats) -> Floats:
+def _search(
+    sample: Sample, starts: Floats, swaps: int, max_iter: int, rng: np.random.Generator
+) -> Trials:
+    """Try the starts; then, while it helps, move one center of the best result elsewhere."""
+    trials = try_starts(sample, starts, max_iter)
+    k = starts.shape[1]
+    for _ in range(_SWAP_ROUNDS if k > 1 else 0):
+        least = trials.inertias.min()
+        swapped = _grown(sample, trials.best, k + 1, swaps, rng)
+        swapped[np.arange(swaps), np.resize(rng.permutation(k), swaps)] = swapped[:, k]
+        more = try_starts(sample, swapped[:, :k], max_iter)
+        trials = Trials(*map(np.concatenate, zip(trials, more, strict=True)))
+        if more.inertias.min() >= least * (1 - _SAME):
+            break
+    return trials
+
+
+def _grown(sample: Sample, centers: Floats, k: int, count: int, rng: np.random.Generator) -> Floats:
+    """Return `count` starts of k centers: these, and points drawn as k-means++ draws them."""
     chances = sample.weights * squared_distances(sample.points, centers).min(axis=1)
-    starts = np.tile(centers, (len(draws), 1, 1))
-    while starts.shape[1] < k:
-        draws = np.roll(draws, 1)
-        starts = np.concatenate([starts, sample.points[draw_rows(chances, draws), None]], axis=1)
-    return starts
+    rows = draw_rows(chances, rng.random(count * (k - len(centers))))
+    added = sample.points[rows.reshape(count, -1)]
+    return np.concatenate([np.tile(centers, (count, 1, 1)), added], axis=1)
+
+
+def _leaders(trials: Trials) -> Floats:
+    """Return the centers of the best few different results."""
+    order = trials.inertias.argsort()
+    inertias = trials.inertias[order]
+    different = np.append(True, inertias[1:] > inertias[:-1] * (1 + _SAME))
+    return trials.centers[order[different][:_FINALISTS]]

@@ -80,7 +80,7 @@ def sweep(
         },
         index=pd.Index(wanted, name="k"),
     )
-    elbow = find_elbow(fitted, gap, spread) if len(wanted) > 2 else None
+    elbow = find_elbow(fitted, gap, spread, len(problem.points)) if len(wanted) > 2 else None
     best = int(scores["silhouette"].idxmax()) if scores["silhouette"].notna().any() else None
     return Sweep(wanted, tuple(histories), scores, elbow, best, rows, tuple(values))
 

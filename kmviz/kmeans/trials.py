@@ -18,6 +18,11 @@ class Trials(NamedTuple):
     inertias: Floats
     n_iters: Ints
 
+    @property
+    def best(self) -> Floats:
+        """The centers with the least inertia."""
+        return self.centers[self.inertias.argmin()]
+
 
 def try_starts(sample: Sample, starts: Floats, max_iter: int) -> Trials:
     """Run weighted k-means from each of the (count, k, d) starts, as matrix products.
@@ -61,5 +66,9 @@ def try_starts(sample: Sample, starts: Floats, max_iter: int) -> Trials:
 
 def affordable_starts(sample: Sample, k: int, *, most: int) -> int:
     """Return how many starts can be tried in a moment: `most` on small data, at least ten."""
-    n, d = sample.points.shape
-    return int(np.clip(_EFFORT // (n * k * (d + 8)), 10, most))
+    return int(np.clip(_EFFORT // (len(sample.rows) * effort_per_row(sample.points, k)), 10, most))
+
+
+def effort_per_row(points: Floats, k: int) -> int:
+    """Return roughly what one row costs in one iteration of a trial."""
+    return k * (points.shape[1] + 8)

@@ -1,0 +1,102 @@
+"""Recording and the sweep of k, each beside scikit-learn on the same data."""
+
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_score
+
+import kmviz
+from kmviz.data.selection import select_features
+from kmviz.kmeans.sweep import sweep
+
+Row = tuple[str, str, float, float, str]
+
+# How far apart the blobs' centers lie, in standard deviations of a blob.
+SEPARATIONS = {"overlapping": 2.5, "well separated": 25.0}
+
+
+def measure() -> Iterator[Row]:
+    """Yield (work, peer, our seconds, the peer's seconds, remark)."""
+    for n, d, k in [(100_000, 2, 8), (1_000_000, 2, 8), (100_000, 16, 10)]:
+        for layout in SEPARATIONS:
+            yield _record(n, d, k, layout)
+    yield _long_run()
+    yield _sweep("overlapping")
+    yield _sweep("well separated")
+
+
+def blobs(n: int, d: int, k: int, layout: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return Gaussian blobs and a start.
+
+    The start has a point of each blob, so that well-separated data is done in a few iterations:
+    the case in which distance bounds save least.
+    """
+    rng = np.random.default_rng(0)
+    centers = rng.normal(size=(k, d)) * SEPARATIONS[layout] / np.sqrt(d / 2)
+    classes = rng.integers(k, size=n)
+    points = centers[classes] + rng.normal(size=(n, d))
+    return points, points[np.unique(classes, return_index=True)[1]]
+
+
+def _fastest(work: Callable[[], Any], repeats: int) -> tuple[float, Any]:
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - began)
+    return min(times), result
+
+
+def _beside_kmeans(work: str, points: np.ndarray, start: np.ndarray, max_iter: int = 300) -> Row:
+    k, repeats = len(start), 2 if len(points) > 100_000 else 5
+    ours, history = _fastest(
+        partial(kmviz.record, points, k, init=start, max_iter=max_iter), repeats
+    )
+    peer = KMeans(k, init=start, n_init=1, tol=0, max_iter=max_iter)
+    theirs, _ = _fastest(partial(peer.fit, points), repeats)
+    differing = np.count_nonzero(history.labels != peer.labels_)
+    remark = f"{history.n_iter} iterations against {peer.n_iter_}; {differing} labels differ"
+    return work, "KMeans.fit, tol=0", ours, theirs, remark
+
+
+def _record(n: int, d: int, k: int, layout: str) -> Row:
+    return _beside_kmeans(f"record, {n:,} × {d}, k = {k}, {layout}", *blobs(n, d, k, layout))
+
+
+def _long_run() -> Row:
+    points = np.random.default_rng(0).normal(size=(1_000_000, 2))
+    start = points[:20]
+    tracemalloc.start()
+    history = kmviz.record(points, len(start), init=start, max_iter=200)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    reach, _ = _fastest(lambda: history[len(history) // 2].labels, 2)
+    *row, remark = _beside_kmeans("record, 1,000,000 × 2, k = 20, one blob", points, start, 200)
+    extra = f"peak memory {peak / 1e6:.0f} MB; a middle step's labels in {reach * 1e3:.0f} ms"
+    return (*row, f"{remark}; {extra}")
+
+
+def _sweep(layout: str) -> Row:
+    points, _ = blobs(20_000, 2, 5, layout)
+    ks = range(1, 11)
+
+    def loop() -> list[float]:
+        fits = [KMeans(k, n_init=10, random_state=0).fit(points) for k in ks]
+        for fit in fits[1:]:
+            silhouette_score(points, fit.labels_)
+        return [fit.inertia_ for fit in fits]
+
+    ours, result = _fastest(lambda: sweep(select_features(points), ks), 2)
+    theirs, inertias = _fastest(loop, 1)
+    worst = (result.scores["inertia"] / inertias - 1).max()
+    remark = (
+        f"inertia at worst {worst:+.3%}; "
+        f"silhouette of {len(result.silhouette_rows):,} sampled points against all"
+    )
+    work = f"choose_k's fits and scores, 20,000 × 2, k = 1…10, {layout}"
+    return work, "KMeans(n_init=10) and silhouette_score", ours, theirs, remark
