@@ -16,8 +16,8 @@ from kmviz.export.yuv import YuvPicture
 
 _COLOURS = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709"
 # Flat graphics gain little from searching for motion. A fixed quantizer spares the look-ahead,
-# and keeps a hold from shimmering as it is refined.
-_X264 = ("-preset", "ultrafast", "-qp", "21", "-x264-params", "deblock=1")
+# and keeps a hold from shimmering. Finer chroma stops a moving edge leaving stains in pale cells.
+_X264 = ("-preset", "ultrafast", "-qp", "21", "-x264-params", "deblock=1:chroma-qp-offset=-8")
 
 
 def write_mp4(film: Film, path: PathLike) -> None:

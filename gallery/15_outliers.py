@@ -1,0 +1,10 @@
+"""Outliers take a center
+
+Distances are squared, so a few far points weigh heavily. They get a center to themselves, and two
+real groups must share one.
+"""
+
+import kmviz
+
+history = kmviz.record("outliers", k=3)
+scene = kmviz.explain(history)
