@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from numbers import Integral
+from numbers import Integral, Real
 
 
 class KmvizError(ValueError):
@@ -22,6 +22,13 @@ def whole_number(name: str, value: object, *, least: int, most: int | None = Non
             return number
     span = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
     raise KmvizError(f"{name} must be a whole number {span}, not {value!r}.")
+
+
+def real_number(name: str, value: object, *, least: float, most: float) -> float:
+    """Return `value` as a float, or raise if it is not a number in the range."""
+    if isinstance(value, Real) and not isinstance(value, bool) and least <= float(value) <= most:
+        return float(value)
+    raise KmvizError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}.")
 
 
 def one_of(name: str, value: object, choices: Iterable[str]) -> str:

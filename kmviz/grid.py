@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kmviz.draw.sheet import Sheet
-from kmviz.errors import KmvizError
-from kmviz.export.files import PathLike, check_output
+from kmviz.export.files import PathLike
+from kmviz.export.formats import check_grid_path
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,19 +24,11 @@ class Grid:
         self._sheet, self._sources = sheet, sources
         self.beats, self.size = tuple(beats), sheet.size
 
-    def check(self, path: PathLike) -> Path:
-        """Raise a KmvizError if `save` could not write there."""
-        if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):
-            raise KmvizError(
-                f"A grid is one picture, so {str(path)!r} must end in .png, .svg or .pdf."
-            )
-        return check_output(path, sources=self._sources)
-
     def save(self, path: PathLike) -> Path:
         """Write a .png, .svg or .pdf, and return its path."""
         from kmviz.export.stills import write_figure, write_png
 
-        target = self.check(path)
+        target = check_grid_path(path, self._sources)
         if target.suffix.lower() == ".png":
             write_png(self._pixels(), target)
         else:

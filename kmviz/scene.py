@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property, partial
 from html import escape
-from math import ceil, isfinite
-from numbers import Real
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
@@ -19,11 +18,11 @@ from kmviz.export.files import PathLike
 from kmviz.export.media import Deck, Film, Frame, Palette, Pixels, Slide
 from kmviz.grid import Grid
 from kmviz.kmeans.history import History
-from kmviz.limits import MAX_SECONDS
 from kmviz.story import pacing
 from kmviz.story.beats import Beat, Shot, Story
 from kmviz.story.captions import reworded
 from kmviz.story.panels import Scatter
+from kmviz.story.words import count, spans
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,7 +34,6 @@ Beats = Literal["all"] | Iterable[int] | None
 _DECK_ROOM = 30
 _PLAYER_FPS = 20
 _PLAYER_HURRY_FRAMES = 120  # shared by all the beats that an animation would fast-forward
-_FPS_RANGE = 1, 120
 
 
 class Scene(Sequence[Beat]):
@@ -86,7 +84,7 @@ class Scene(Sequence[Beat]):
         .pdf, .pptx, .html and "frames/{}.png" (or .svg) give a page for each beat. A long run
         keeps its most telling beats, unless `beats` is "all" or their positions.
         """
-        target = self.check(path)
+        target = formats.check_scene_path(path, self._sources)
         beats = None if beats is None else self._positions(beats, 0)
         film = self.film(fps, duration, beats)
         deck = self.deck(beats)
@@ -101,10 +99,6 @@ class Scene(Sequence[Beat]):
             )
         return target
 
-    def check(self, path: PathLike) -> Path:
-        """Raise a KmvizError if `save` could not write there."""
-        return formats.check(path, self._sources)
-
     def grid(self, beats: Beats = None, *, ncols: int | None = None) -> Grid:
         """Return one sheet of the most telling beats, or of "all", or of the given positions."""
         story = self._story
@@ -112,9 +106,9 @@ class Scene(Sequence[Beat]):
         if ncols is not None:
             ncols = whole_number("ncols", ncols, least=1)
         caption = story.grid_caption
-        if not caption and len(positions) < len(self):
-            which = ", ".join(map(str, positions))
-            caption = f"{len(positions)} of {len(self)} steps, numbered from 0: {which}."
+        if len(positions) < len(self) and story.grid_room >= 3 and not story.grid_charts:
+            which = f"{count(len(positions), 'beat')} of {len(self)}: {spans(positions)}."
+            caption = f"Showing {which} {caption}".strip()
         title = story.title if self._style.title is None else self._style.title
         chosen = [self[position] for position in positions]
         sheet = Sheet(self._style, title, caption, chosen, story.grid_charts, ncols)
@@ -136,9 +130,7 @@ class Scene(Sequence[Beat]):
 
     def film(self, fps: float = 25, duration: float | None = None, beats: Beats = None) -> Film:
         """The animation, as formats take it."""
-        _check_number("fps", fps, *_FPS_RANGE)
-        if duration is not None:
-            _check_number("duration, in seconds,", duration, 0.1, MAX_SECONDS)
+        formats.check_timing(fps, duration)
         chosen = [self[position] for position in self._positions(beats, len(self))]
         cues = pacing.timeline(chosen, fps, duration)
         return Film(
@@ -289,9 +281,3 @@ def _write(path: Path, film: Film, deck: Deck, loop: bool) -> None:
             from kmviz.export.stills import write_numbered
 
             write_numbered(deck, path)
-
-
-def _check_number(name: str, value: Any, least: float, most: float) -> None:
-    real = isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)
-    if not (real and least <= value <= most):
-        raise KmvizError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}.")

@@ -34,8 +34,6 @@ class Canvas:
         self._pen.set_snap(False)
         self._pen.set_joinstyle("round")
         self._pen.set_sketch_params(None)
-        self._marker_pen = self._renderer.new_gc()
-        self._marker_pen.set_joinstyle("round")
         self._tiles: Sequence[Tile] = ()
         self._under_top_layer: dict[int, NDArray[np.uint32]] = {}
 
@@ -83,7 +81,6 @@ class Canvas:
     def _draw(self, marks: Iterable[Mark], box: Box) -> None:
         clip = Bbox([[box.left, self._height - box.bottom], [box.right, self._height - box.top]])
         self._pen.set_clip_rectangle(clip)
-        self._marker_pen.set_clip_rectangle(clip)
         for mark in marks:
             if isinstance(mark, Label):
                 self._label(mark)
@@ -97,7 +94,7 @@ class Canvas:
                 self._line(mark)
 
     def _dots(self, dots: Dots) -> None:
-        pen = self._marker_pen
+        pen = self._pen
         pen.set_linewidth(dots.edge_width if dots.edge else 0)
         if dots.edge:
             pen.set_foreground(_rgba(dots.edge), isRGBA=True)

@@ -128,12 +128,12 @@ class Viewport:
         elif cloud.rings is not None and len(cloud.rings) and self.look.style.rings:
             # Dark discs under light ones: rings that touch merge into one clean outline.
             ringed = self.xy[cloud.rings]
-            inner = radius + max(1.5 * self.pen, 0.5 * radius)
-            yield Dots(ringed, inner + self.pen, theme.ink)
-            yield Dots(ringed, inner, theme.paper)
             others = np.ones(len(self.xy), dtype=bool)
             others[cloud.rings] = False
             yield from self._markers(self.xy[others], labels[others], radius)
+            inner = max(1.3 * radius, radius + 0.8 * self.pen)
+            yield Dots(ringed, inner + min(self.pen, 0.75 * radius), theme.ink)
+            yield Dots(ringed, inner, theme.paper)
             yield from self._markers(ringed, labels[cloud.rings], radius)
         else:
             yield from self._markers(self.xy, labels, radius)
@@ -188,8 +188,8 @@ class Viewport:
             size = round(radius * (1.2 if slot < 10 else 1.02))
             x, y = places[slot].tolist()
             yield Dots(places[slot : slot + 1], radius, color, "o", theme.ink, radius / 7)
-            baseline = middle(y + 0.5, size)
-            yield Label(str(slot), x + 0.5, baseline, size, look.ink_on(color), True, "center")
+            baseline = middle(y, size)
+            yield Label(str(slot), x, baseline, size, look.ink_on(color), True, "center")
 
     def _link_tag(self, link: Link) -> Iterator[Mark]:
         if not link.text:

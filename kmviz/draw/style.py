@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
-from numbers import Real
 from typing import Any
 
 from kmviz.draw.theme import THEMES, palette_colors
-from kmviz.errors import KmvizError, one_of, whole_number
+from kmviz.errors import KmvizError, one_of, real_number, whole_number
 from kmviz.limits import MAX_SIDE_PIXELS
 
 SIZES = {"16:9": (1280, 720), "4:3": (1024, 768), "square": (900, 900), "portrait": (720, 1280)}
@@ -57,9 +56,7 @@ def _checked(name: str, value: Any) -> Any:
         case "title" | "xlabel" | "ylabel":
             return None if value is None else str(value)
         case "text_scale":
-            if isinstance(value, Real) and 0.5 <= float(value) <= 2:
-                return float(value)
-            raise KmvizError(f"text_scale must be a number from 0.5 to 2, not {value!r}.")
+            return real_number(name, value, least=0.5, most=2)
         case "captions":
             return _captions(value)
         case "view":

@@ -29,7 +29,10 @@ def choose_k_story(sweep: Sweep, silhouettes: bool) -> Story:
         sweep.histories,
         grid_room=len(beats),
         grid_caption=" ".join(beat.caption for beat in endings),
-        grid_charts=tuple(replace(curve, xlabel="k") for curve in view.curves(None, 2)),
+        grid_charts=tuple(
+            replace(curve, xlabel="k", title=curve.title.replace(INERTIA, f"{INERTIA} (SSE)"))
+            for curve in view.curves(None, 2)
+        ),
     )
 
 
@@ -167,7 +170,7 @@ def _k_beat(view: _View, position: int) -> Beat:
             f"Fast-forward through k = {k} of {ks[-1]}.",
         )
         hurried = Beat("more", *steady, show, 0.6, facts=facts, pause=0.7)
-    summary = f"k = {k}", f"sum {total}" + (f" · silhouette {silhouette}" if silhouette else "")
+    summary = f"k = {k}", f"SSE {total}" + (f" · silhouette {silhouette}" if silhouette else "")
     motion = _MOTION if position else 0.0
     return Beat("k", title, caption, show, motion, facts=facts, summary=summary, hurried=hurried)
 

@@ -42,7 +42,8 @@ def explain_story(history: History, distances: bool = False) -> Story:
         reveal, colors = classes_beat(run, history.features.truth)
         after = [reveal]
     beats = (*before, start, *between, *steps, *after)
-    return Story(f"k-means with k = {history.k}, step by step", beats, colors, (history,))
+    title = f"k-means with k = {history.k}, step by step"
+    return Story(title, beats, colors, (history,), grid_caption=f"SSE: {INERTIA.lower()}.")
 
 
 def step_rank(position: int, last: int, kind: str) -> Rank:
@@ -119,7 +120,7 @@ def _words(run: Run, position: int) -> tuple[str, str, str, tuple[str, str]]:
     if step.kind == "start":
         title = f"Start with {count(history.k, 'center')}"
         return "start", title, _start_caption(history), ("Start", count(history.k, "center"))
-    total = f"sum {number(step.inertia)}"
+    total = f"SSE {number(step.inertia)}"
     if step.kind == "update":
         if len(step.relocated):
             refilled = f"{'center' if len(step.relocated) == 1 else 'centers'} "

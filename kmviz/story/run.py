@@ -1,6 +1,7 @@
 """One recorded run in motion: where its centers, cells and colours are at any instant."""
 
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,11 @@ from kmviz.kmeans.history import History
 from kmviz.story.beats import ease
 from kmviz.story.panels import GREY, Cells, Cloud, Scatter
 from kmviz.story.space import Space
+
+
+def _growth(progress: Any) -> Any:
+    """How far the first cells reach, where 1 is the farthest point. They hurry to the corners."""
+    return 0.6 * progress / (1 - 0.8 * progress)
 
 
 class Run:
@@ -61,7 +67,7 @@ class Run:
         labels = self.labels(max(position - 2, 0)).copy()
         labels[moved] = self.labels(position)[moved]
         if position == 1:
-            return Cloud(labels, Cells(cells.sites, reach=progress * reach))
+            return Cloud(labels, Cells(cells.sites, reach=reach * _growth(progress)))
         before = Cells(self.steps[position - 2].centers)
         return Cloud(labels, before.towards(cells, progress, self.space), moved)
 
@@ -70,8 +76,9 @@ class Run:
         after = self.space.squared_distances(self.steps[position].centers)
         if position == 1:
             distances = np.sqrt(after.min(axis=1))
-            reach = 1.3 * float(distances.max()) or 1.0
-            return np.arange(len(after)), distances / reach, reach
+            reach = float(distances.max()) or 1.0
+            stops = np.linspace(0, 1, 200)
+            return np.arange(len(after)), np.interp(distances / reach, _growth(stops), stops), reach
         old = self.labels(position - 2)
         movers = np.flatnonzero(old != self.labels(position))
         before = self.space.squared_distances(self.steps[position - 2].centers)

@@ -1,6 +1,7 @@
 """Numbers and lists as captions say them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from math import floor, log10
 
 # Captions mark rings with this, so that it can be dropped when the rings are switched off.
@@ -46,6 +47,15 @@ def switches(amount: int) -> str:
 def listed(items: Iterable[object]) -> str:
     *most, last = map(str, items)
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def spans(numbers: Sequence[int]) -> str:
+    """Such as "0–3, 7 and 9"."""
+    parts: list[str] = []
+    for _, run in groupby(enumerate(numbers), lambda item: item[1] - item[0]):
+        same = [str(value) for _, value in run]
+        parts += [f"{same[0]}–{same[-1]}"] if len(same) > 2 else same
+    return listed(parts)
 
 
 def short(name: str, length: int = 28) -> str:

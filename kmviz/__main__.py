@@ -1,0 +1,3 @@
+from kmviz.cli import main
+
+raise SystemExit(main())
