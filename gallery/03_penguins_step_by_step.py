@@ -1,7 +1,7 @@
 """Penguins, step by step
 
 Three penguins picked at random are the first centers. The centers glide, the boundaries follow,
-and fewer and fewer points switch until none does.
+and the points near them switch cluster, until none does.
 
 Data: Horst, Hill and Gorman (2020), Palmer Station LTER.
 """
@@ -10,3 +10,4 @@ import kmviz
 
 history = kmviz.record("penguins", k=3, scale="standard", init="random")
 scene = kmviz.explain(history)
+preview_beat = 3

@@ -10,3 +10,4 @@ import kmviz
 
 history = kmviz.record("penguins", k=3, scale="standard", init="random", seed=1)
 scene = kmviz.explain(history, distances=True)
+preview_beat = 3

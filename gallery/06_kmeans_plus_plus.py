@@ -8,3 +8,4 @@ import kmviz
 
 history = kmviz.record("blobs", k=4, init="k-means++", n_init=1, seed=2)
 scene = kmviz.explain(history)
+preview_beat = 2

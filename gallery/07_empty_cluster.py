@@ -8,3 +8,4 @@ import kmviz
 
 history = kmviz.record("tiny", k=3, init=[(3, 5), (10, 4), (17, 9)])
 scene = kmviz.explain(history)
+preview_beat = 2

@@ -7,3 +7,4 @@ every k, and the curve still bends, but it has no clear elbow.
 import kmviz
 
 scene = kmviz.choose_k("uniform", ks=range(1, 9))
+preview_beat = 5

@@ -18,6 +18,7 @@ _COLOURS = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=
 # Flat graphics gain little from searching for motion. A fixed quantizer spares the look-ahead,
 # and keeps a hold from shimmering. Finer chroma stops a moving edge leaving stains in pale cells.
 _X264 = ("-preset", "ultrafast", "-qp", "21", "-x264-params", "deblock=1:chroma-qp-offset=-8")
+_THREADS = "3"  # fixed, since their number changes the bytes; more would only wait for the drawing
 
 
 def write_mp4(film: Film, path: PathLike) -> None:
@@ -26,7 +27,7 @@ def write_mp4(film: Film, path: PathLike) -> None:
     options = [
         *("-probesize", "32", "-f", "ivf", "-i", "pipe:"),
         *("-vf", f"{_COLOURS},fps={rate}", "-frames:v", str(sum(film.ticks))),
-        *("-c:v", "libx264", *_X264, "-movflags", "+faststart", "-f", "mp4"),
+        *("-c:v", "libx264", *_X264, "-threads", _THREADS, "-movflags", "+faststart", "-f", "mp4"),
     ]
     with atomic(path) as draft:
         _run_ffmpeg(options, _timed_frames(film, rate), draft)

@@ -91,7 +91,7 @@ def _run_all(scripts: list[Path], output: Output, jobs: int) -> dict[Path, str]:
             runs = {pool.submit(_run, each, Path(work, entry_name(each))): each for each in scripts}
             for run in progress(as_completed(runs), len(runs), "Gallery", "entry"):
                 result, said = run.result()
-                for line in said.splitlines():
+                for line in said.replace(work + os.sep, "").splitlines():
                     note(f"{runs[run].name}: {line}")
                 if isinstance(result, Entry):
                     output.add_entry(result, Path(work, result.name))

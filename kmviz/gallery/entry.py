@@ -7,7 +7,7 @@ from kmviz.gallery.inputs import Fingerprints
 PAGE = "index.html"
 REPORT = "report.json"  # from the process that ran the script; not kept
 PLAYER = "player.html"
-PREVIEW = "last_beat.png"  # no entry's name has an underscore
+PREVIEW = "index_preview.png"  # no entry's name has an underscore
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,11 @@ from kmviz.gallery.scripts import strings
 Fingerprints = dict[str, str | None]  # by path, which is relative if it is in the gallery's folder
 
 _PACKAGE = Path(__file__).parents[1]
-_NOT_DATA = [_PACKAGE, Path("/proc"), Path("/sys"), Path("/dev")]
+_NOT_DATA = [
+    _PACKAGE,
+    Path(sysconfig.get_path("stdlib")).parent,
+    *map(Path, [*site.getsitepackages(), site.getusersitepackages(), "/proc", "/sys", "/dev"]),
+]
 # These open files without Python's knowledge, as another program does.
 _NATIVE_READERS = {
     *("duckdb", "h5py", "netCDF4", "polars", "python_calamine", "tables"),
@@ -69,11 +73,7 @@ class _Watcher:
         self.listening = True
         self.ran_program = False
         self._folder = folder
-        libraries = [sysconfig.get_path("stdlib"), site.getusersitepackages()]
-        libraries += site.getsitepackages()
-        self._libraries = tuple(
-            root + os.sep for root in libraries if not folder.is_relative_to(root)
-        )
+        # A gallery that is kept in one of those places still has inputs.
         self._not_data = [root for root in _NOT_DATA if not folder.is_relative_to(root)]
 
     def hear(self, event: str, args: tuple[Any, ...]) -> None:
@@ -96,8 +96,7 @@ class _Watcher:
         if name.endswith(".pyc"):
             with suppress(ValueError):
                 name = source_from_cache(name)
-        if not (name.startswith(self._libraries) and name.endswith(".py")):
-            self.add(Path(name))
+        self.add(Path(name))
 
     def add(self, path: Path) -> None:
         key = str(path.relative_to(self._folder) if path.is_relative_to(self._folder) else path)

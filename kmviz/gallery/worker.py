@@ -39,21 +39,22 @@ def _build(script: Path, drafts: Path) -> Entry:
     sys.path.insert(0, str(script.parent))
     with watch_reads(script, out=drafts.parents[1]) as inputs:
         shutil.copyfile(script, drafts / f"{name}.py")
-        scene = runpy.run_path(str(script), run_name=script.stem).get("scene")
+        names = runpy.run_path(str(script), run_name=script.stem)
     sys.path.remove(str(script.parent))
 
+    scene = names.get("scene")
     if not isinstance(scene, Scene):
         raise KmvizError("`scene` is not set to a scene; end with `scene = kmviz.explain(...)`.")
     title, caption = describe(script)
     if not title:
         raise KmvizError("The scene has no title; start the script with a docstring.")
 
+    preview = scene.deck(beats=[names.get("preview_beat", -1)])
     for file in (f"{name}.gif", f"{name}.mp4", PLAYER):
         scene.save(drafts / file)
     scene.grid().save(drafts / f"{name}.png")
-    ending = scene.deck(beats=[len(scene) - 1])
-    write_png(ending.slides[0].still(), drafts / PREVIEW)
-    return Entry(name, script.name, title, caption, ending.size, inputs, version)
+    write_png(preview.slides[0].still(), drafts / PREVIEW)
+    return Entry(name, script.name, title, caption, preview.size, inputs, version)
 
 
 def _locate(error: BaseException, script: Path) -> str:
