@@ -38,16 +38,19 @@ def find_elbow(ks: Sequence[int], gap: Floats, spread: Floats, n: int) -> int | 
 
     The gap often creeps up long after the bend, so the elbow is not its maximum but the k with
     the most gap less a price for each cluster. That k must also beat one cluster, end a clear
-    climb, and have a larger k to compare with. Past half the n points, the gap is mere chance.
+    climb, and be followed by less than half that slope. Past half the n points, gaps are chance.
     """
-    scored = np.count_nonzero(np.isfinite(gap) & (np.array(ks) <= n / 2))
+    scored = int((np.isfinite(gap) & (np.array(ks) <= n / 2)).sum())
     if scored < 3:
         return None
     price = _PRICE * np.median(spread[:scored])
     best = 1 + int(np.argmax((gap - price * np.array(ks))[1:scored]))
-    climb = gap[best] - gap[:best].min()
-    clear = gap[best] > gap[0] and climb > _CLEAR * spread[: best + 1].mean()
-    return ks[best] if clear and best < scored - 1 else None
+    low, last = int(gap[:best].argmin()), scored - 1
+    climb = gap[best] - gap[low]
+    if best == last or gap[best] <= gap[0] or climb <= _CLEAR * spread[: best + 1].mean():
+        return None
+    slope_after = (gap[last] - gap[best]) / (ks[last] - ks[best])
+    return ks[best] if slope_after < climb / (ks[best] - ks[low]) / 2 else None
 
 
 def _reference_logs(points: Floats, ks: list[int], seed: int) -> Floats:

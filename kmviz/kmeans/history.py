@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from kmviz.data.features import Features, Floats, Ints
+from kmviz.data.names import listed
 from kmviz.data.scaling import Scaler
 from kmviz.data.selection import load_table, select_features
 from kmviz.errors import KmvizError
@@ -194,20 +195,18 @@ class History(Sequence[Step]):
         """Return the nearest final center of each row of `data`, on its index.
 
         `data` is what `record` takes, in the same units. Columns are found by name, or taken in
-        order from an array. Rows with a gap are left out.
+        order if either side is a bare array. Rows with a gap are left out.
         """
-        d = len(self.columns)
-        if isinstance(data, Features):
-            data = pd.DataFrame(data.values, data.index, data.columns)
-        if isinstance(data, np.ndarray | list | tuple):
-            table = load_table(data)
-            if table.shape[1] != d:
-                raise KmvizError(
-                    f"The run has {d} features and these rows have {table.shape[1]}; "
-                    f"give rows of {', '.join(self.columns)}."
-                )
-            data = table.set_axis(self.columns, axis=1)
-        new = select_features(data, columns=self.columns)
+        table = load_table(data)
+        names = tuple(table.columns)
+        if len(names) == len(self.columns) and _unnamed(names) != _unnamed(self.columns):
+            table = table.set_axis(self.columns, axis=1)
+        elif not set(self.columns) <= set(names) or (_unnamed(names) and names != self.columns):
+            raise KmvizError(
+                f"The run's columns are {listed(self.columns)}, but this data has "
+                f"{listed(names)}; give it the same columns."
+            )
+        new = select_features(table, columns=self.columns)
         return pd.Series(self._nearest(new.values, -1), new.index, name="cluster")
 
     def renumbered(self, numbers: ArrayLike) -> "History":
@@ -222,8 +221,9 @@ class History(Sequence[Step]):
         figures = self._summary().loc[np.repeat(np.arange(len(self)), self.k)].reset_index()
         figures.insert(3, "cluster", np.tile(np.arange(self.k), len(self)))
         figures.insert(4, "size", np.concatenate([step.sizes for step in self]))
-        centers = pd.DataFrame(np.vstack([step.centers for step in self]), columns=self.columns)
-        return figures.join(centers, rsuffix="_center")
+        names = [f"{name}_center" if name in figures else name for name in self.columns]
+        centers = pd.DataFrame(np.vstack([step.centers for step in self]), columns=names)
+        return pd.concat([figures, centers], axis=1)
 
     def __repr__(self) -> str:
         ending = "converged" if self.converged else "stopped"
@@ -249,6 +249,11 @@ class History(Sequence[Step]):
 
     def _nearest(self, values: Floats, step: int) -> Ints:
         return self._numbers[nearest(self.scaler.apply(values), self._run.states[step].centers)]
+
+
+def _unnamed(columns: tuple[str, ...]) -> bool:
+    """Say whether these are the names that an array's columns are given."""
+    return columns == tuple(load_table(np.zeros((1, len(columns)))).columns)
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -26,10 +26,10 @@ class Partition:
 
     def assign(self, centers: Floats) -> int:
         """Give each point to its nearest center, and return how many switched."""
-        if self._bounds is None:
-            rows, labels = None, nearest(self.points, centers).astype(np.uint8)
-        else:
+        if self._bounds is not None:
             rows, labels = self._bounds.recheck(centers)
+        else:
+            rows, labels = None, nearest(self.points, centers).astype(np.uint8)
         if not len(self.labels):
             self.labels = labels
             self._sum_afresh()
@@ -66,16 +66,10 @@ class Partition:
         if self.sizes.all():
             return ()
         empty = np.flatnonzero(self.sizes == 0)
-        centers[empty] = np.nan
         distances = np.square(self.points - centers[self.labels]).sum(axis=1)
         for cluster in empty:
-            # A location that already has a center would leave one of the two empty again.
-            for _ in centers:
-                point = self.points[distances.argmax()]
-                if not (centers == point).all(axis=1).any():
-                    break
-                distances[(self.points == point).all(axis=1)] = -1
-            centers[cluster] = point
+            centers[cluster] = self.points[distances.argmax()]
+            distances[(self.points == centers[cluster]).all(axis=1)] = -1
         return tuple(empty.tolist())
 
     def _sum_afresh(self) -> None:

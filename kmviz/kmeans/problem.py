@@ -1,12 +1,15 @@
 """Checked options and scaled points: everything a run needs before it starts."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from kmviz import limits
 from kmviz.data.features import Features, Floats, Ints
+from kmviz.data.names import listed
 from kmviz.data.scaling import Scaler, fit_scaler
 from kmviz.errors import KmvizError, one_of, whole_number
 from kmviz.kmeans.history import History
@@ -14,7 +17,7 @@ from kmviz.kmeans.lloyd import Run, lloyd
 from kmviz.kmeans.sampling import Sample, weighted_sample, whole
 from kmviz.kmeans.starts import START_RULES, distinct_rows, pick_starts
 
-MAX_STARTS = 10_000
+_MAX_STARTS = 1_000
 _LARGEST_VALUE = 1e140  # sums of squares must neither overflow nor vanish
 
 
@@ -24,7 +27,7 @@ class Options:
 
     k: int
     init: str  # a start rule, or "given"
-    given: Floats | None  # in the data's units
+    given: Any  # centers in the data's units, as an array or a frame; else None
     seed: int
     n_init: int | None  # None leaves it to the lesson
     max_iter: int
@@ -37,11 +40,12 @@ def check_options(
     k = whole_number("k", k, least=1, most=limits.MAX_K)
     starts = None
     if not (isinstance(n_init, str) and n_init == "auto"):
-        starts = whole_number('n_init, unless "auto",', n_init, least=1, most=MAX_STARTS)
+        starts = whole_number('n_init, unless "auto",', n_init, least=1, most=_MAX_STARTS)
     if isinstance(init, str):
         rule, given = one_of("init", init, START_RULES), None
     else:
-        rule, given, starts = "given", _given_centers(init), 1
+        rule, starts = "given", 1
+        given = init.rename(columns=str) if isinstance(init, pd.DataFrame) else _as_centers(init)
     seed = whole_number("seed", seed, least=0)
     return Options(k, rule, given, seed, starts, whole_number("max_iter", max_iter, least=1))
 
@@ -70,12 +74,15 @@ class Problem:
 
     def given_start(self) -> Floats:
         """Return the given centers as (k, d), in the data's units."""
-        start, shape = np.asarray(self.options.given), (self.options.k, self.points.shape[1])
+        given, columns = self.options.given, list(self.features.columns)
+        if isinstance(given, pd.DataFrame) and set(columns) <= set(given):
+            given = given[columns]
+        start, shape = _as_centers(given), (self.options.k, len(columns))
         if start.ndim == 1 and 1 in shape and start.size == max(shape):
             start = start.reshape(shape)
         if start.shape != shape:
             raise KmvizError(
-                f"init must have shape {shape}, a row of {', '.join(self.features.columns)} "
+                f"init must have shape {shape}, a row of {listed(columns)} "
                 f"for each of the k centers, not {start.shape}."
             )
         if np.abs(self.scaler.apply(start)).max() > _LARGEST_VALUE:
@@ -110,7 +117,7 @@ class Problem:
         return History(self.features, self.scaler, *settings, run, start, picks, numbers)
 
 
-def _given_centers(init: ArrayLike) -> Floats:
+def _as_centers(init: ArrayLike) -> Floats:
     try:
         centers = np.array(init, dtype=float)
     except (TypeError, ValueError, OverflowError):

@@ -4,7 +4,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from kmviz.data.scaling import SCALINGS
 from kmviz.data.selection import select_features
+from kmviz.errors import one_of
 from kmviz.kmeans.history import History
 from kmviz.kmeans.problem import Problem, check_options
 from kmviz.kmeans.sampling import whole
@@ -46,7 +48,9 @@ def record(
         ([[0.5], [10.5]], 1.0)
     """
     options = check_options(k, init, seed, n_init, max_iter)
-    problem = Problem(select_features(data, columns=columns, truth=truth), scale, options)
+    one_of("scale", scale, SCALINGS)
+    features = select_features(data, columns=columns, truth=truth, least_rows=options.k)
+    problem = Problem(features, scale, options)
     problem.require(options.k)
     if options.given is not None:
         return problem.history(problem.run(problem.scaler.apply(problem.given_start())), 1)

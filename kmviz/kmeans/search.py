@@ -62,7 +62,7 @@ def _search(
         swapped = _grown(sample, trials.best, k + 1, swaps, rng)
         swapped[np.arange(swaps), np.resize(rng.permutation(k), swaps)] = swapped[:, k]
         more = try_starts(sample, swapped[:, :k], max_iter)
-        trials = Trials(*map(np.concatenate, zip(trials, more, strict=True)))
+        trials = Trials._make(map(np.concatenate, zip(trials, more, strict=True)))
         if more.inertias.min() >= least * (1 - _SAME):
             break
     return trials

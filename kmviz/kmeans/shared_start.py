@@ -8,13 +8,14 @@ from kmviz.kmeans.history import History
 from kmviz.kmeans.matching import aligned
 from kmviz.kmeans.nearest import nearest
 from kmviz.kmeans.problem import Problem, check_options
-from kmviz.kmeans.sampling import Sample, whole
-from kmviz.kmeans.trials import affordable_starts, try_starts
+from kmviz.kmeans.sampling import Sample, sample_rows, whole
+from kmviz.kmeans.trials import Trials, affordable_starts, try_starts
 
 _JUDGED_ROWS = 3_000
+_COMPARED_ROWS = 500
 _FINALISTS = 4
 _HANDFUL = (4, 7)  # iterations: enough to see the centers move, too few to bore
-_NEAR = 1e-4  # an inertia within this share of the best is as good as the best
+_AT_BEST, _NEAR = 1e-4, 1e-3  # shares by which an inertia may exceed the best
 
 
 def scaling_pair(
@@ -56,34 +57,33 @@ def _from_best_start(raw: Problem, scaled: Problem) -> list[History]:
             try_starts(its_sample, side.points[starts], options.max_iter)
             for side, its_sample in zip(sides, samples, strict=True)
         ]
-        inertias = np.array([trial.inertias for trial in trials])
-        n_iters = np.array([trial.n_iters for trial in trials])
-        renamed = _renamed(samples, [trial.centers for trial in trials])
         # Trials can part from a real run at a tie, so small data's best starts are run for real.
         finalists = _FINALISTS if len(sample.rows) == len(raw.points) else 1
-        starts = starts[_ranking(inertias, n_iters, renamed)[:finalists]]
+        starts = starts[_ranking(samples, trials)[:finalists]]
 
     pairs = [[s.history(s.run(s.points[picks]), count, picks) for s in sides] for picks in starts]
     inertias = np.array([[history.inertia for history in pair] for pair in pairs]).T
-    return pairs[int(np.argmax(_good(inertias)))]
+    return pairs[int(np.argmax(_excess(inertias) <= _AT_BEST))]
 
 
-def _good(inertias: Floats) -> np.ndarray:
-    """Mark the starts whose worse side is as near its best as any start's, from (2, count)."""
+def _excess(inertias: Floats) -> Floats:
+    """Return how far each start's worse side is from its best, beyond the least such excess."""
     best = inertias.min(axis=1, keepdims=True)
     excess = ((inertias - best) / np.where(best > 0, best, 1)).max(axis=0)
-    return excess <= excess.min() + _NEAR
+    return excess - excess.min()
 
 
-def _ranking(inertias: Floats, n_iters: Ints, renamed: Ints) -> Ints:
-    longest = n_iters.max(axis=0)
-    return np.lexsort((abs(longest - longest.clip(*_HANDFUL)), renamed, ~_good(inertias)))
-
-
-def _renamed(samples: list[Sample], centers: list[Floats]) -> Ints:
-    """Count, for each start, the rows that end under another number on the scaled side."""
+def _ranking(samples: list[Sample], trials: list[Trials]) -> Ints:
+    """Return the starts' positions, best first."""
+    excess = _excess(np.array([side.inertias for side in trials]))
+    longest = np.maximum(*(side.n_iters for side in trials))
+    rows = sample_rows(len(samples[0].rows), _COMPARED_ROWS)
+    near = np.flatnonzero(excess <= _NEAR)
     raw, scaled = (
-        np.array([nearest(sample.points[:500], each) for each in ends])
-        for sample, ends in zip(samples, centers, strict=True)
+        np.array([nearest(sample.points[rows], centers) for centers in side.centers[near]])
+        for sample, side in zip(samples, trials, strict=True)
     )
-    return (raw != scaled).sum(axis=1)
+    differing = (raw != scaled).mean(axis=1)
+    renumbered = differing > differing.min() + 0.02
+    awkward_length = abs(longest - longest.clip(*_HANDFUL))[near]
+    return near[np.lexsort((awkward_length, excess[near] > _AT_BEST, renumbered))]

@@ -27,7 +27,10 @@ def pick_starts(sample: Sample, k: int, rule: str, count: int, seed: int) -> Int
 def draw_rows(chances: Floats, draws: Floats) -> Ints:
     """Turn draws from [0, 1) into positions, in proportion to one shared row or a row for each."""
     totals = np.cumsum(chances, axis=-1)
-    return (totals >= ((1 - draws) * totals[..., -1])[:, None]).argmax(axis=1)
+    targets = (1 - draws) * totals[..., -1]
+    if totals.ndim == 1:
+        return totals.searchsorted(targets)
+    return (totals >= targets[:, None]).argmax(axis=1)
 
 
 def distinct_rows(points: Floats, limit: int) -> Ints:

@@ -32,7 +32,7 @@ class Sweep:
     elbow: int | None
     best_silhouette: int | None
     silhouette_rows: Ints  # positions of the rows that were scored
-    silhouettes: tuple[Floats | None, ...]  # of those rows; None where they are one cluster
+    silhouettes: tuple[Floats | None, ...]  # of those rows; None at k = 1
 
 
 def sweep(
@@ -69,7 +69,7 @@ def sweep(
     for history in found[shown][1:]:
         numbers = match(histories[-1][-1].labels, history[-1].labels, history.k)
         histories.append(history.renumbered(numbers))
-    rows = sample_rows(len(problem.points), _SILHOUETTE_ROWS, options.seed)
+    rows = _silhouette_rows(histories, options.seed)
     values = silhouettes(problem.points[rows], [h.labels_at(-1, rows) for h in histories])
     scores = pd.DataFrame(
         {
@@ -83,6 +83,17 @@ def sweep(
     elbow = find_elbow(fitted, gap, spread, len(problem.points)) if len(wanted) > 2 else None
     best = int(scores["silhouette"].idxmax()) if scores["silhouette"].notna().any() else None
     return Sweep(wanted, tuple(histories), scores, elbow, best, rows, tuple(values))
+
+
+def _silhouette_rows(histories: list[History], seed: int) -> Ints:
+    """Return a sample in which even a cluster of a few far points has a member."""
+    rows = sample_rows(len(histories[0].features.values), _SILHOUETTE_ROWS, seed)
+    extra = {
+        int(np.argmax(history[-1].labels == cluster))
+        for history in histories
+        for cluster in np.setdiff1d(np.flatnonzero(history[-1].sizes), history.labels_at(-1, rows))
+    }
+    return np.union1d(rows, np.fromiter(extra, np.intp))
 
 
 def _check_ks(ks: Iterable[int]) -> tuple[int, ...]:
