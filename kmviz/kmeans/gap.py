@@ -11,6 +11,7 @@ import numpy as np
 from kmviz.data.features import Floats
 from kmviz.kmeans.sampling import sample_rows, whole
 from kmviz.kmeans.starts import pick_starts
+from kmviz.kmeans.threads import one_thread
 from kmviz.kmeans.trials import try_starts
 
 _REFERENCES = 16
@@ -23,9 +24,9 @@ _CLEAR = 4  # spreads that the gap must climb to an elbow
 
 
 def gaps(points: Floats, ks: Sequence[int], inertias: Floats, seed: int) -> tuple[Floats, Floats]:
-    """Return each k's gap and its spread among the references; NaN where the inertia is 0."""
+    """Return each k's gap and its spread among the references; NaN at a perfect fit."""
     gap, spread = np.full((2, len(ks)), np.nan)
-    scored = inertias > 0
+    scored = (inertias > 0) & (np.array(ks) < len(points))
     if scored.any():
         logs = _reference_logs(points, np.array(ks)[scored].tolist(), seed)
         gap[scored] = logs.mean(axis=0) - np.log(inertias[scored] / len(points))
@@ -66,6 +67,7 @@ def _reference_logs(points: Floats, ks: list[int], seed: int) -> Floats:
     return np.log(inertias / n)
 
 
+@one_thread()
 def _box(points: Floats) -> Floats:
     """Return the sides of a box around the points, along the features or the principal axes.
 

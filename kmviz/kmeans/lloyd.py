@@ -6,6 +6,7 @@ import numpy as np
 
 from kmviz.data.features import Floats, Ints
 from kmviz.kmeans.partition import Partition
+from kmviz.kmeans.threads import one_thread
 
 Kind = Literal["start", "assign", "update"]
 
@@ -37,6 +38,7 @@ class Run(NamedTuple):
         return self.states[-1].inertia
 
 
+@one_thread()
 def lloyd(points: Floats, centers: Floats, max_iter: int) -> Run:
     """Assign and update until no point switches, or the centers have moved `max_iter` times."""
     clusters = Partition(points, len(centers))

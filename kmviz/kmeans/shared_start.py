@@ -15,7 +15,7 @@ _JUDGED_ROWS = 3_000
 _COMPARED_ROWS = 500
 _FINALISTS = 4
 _HANDFUL = (4, 7)  # iterations: enough to see the centers move, too few to bore
-_AT_BEST, _NEAR = 1e-4, 1e-3  # shares by which an inertia may exceed the best
+_AT_BEST, _NEAR = 1e-6, 1e-3  # shares by which an inertia may exceed the best
 
 
 def scaling_pair(

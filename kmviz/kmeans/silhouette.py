@@ -6,8 +6,10 @@ import numpy as np
 
 from kmviz.data.features import Floats, Ints
 from kmviz.kmeans.nearest import blocks
+from kmviz.kmeans.threads import one_thread
 
 
+@one_thread()
 def silhouettes(points: Floats, labelings: Sequence[Ints]) -> list[Floats | None]:
     """Return each point's silhouette under each labeling; None where there is only one cluster.
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from kmviz.data.features import Floats, Ints
 from kmviz.kmeans.sampling import Sample
+from kmviz.kmeans.threads import one_thread
 
 _BATCH_VALUES = 1 << 17
 _EFFORT = 3_000_000
@@ -24,6 +25,7 @@ class Trials(NamedTuple):
         return self.centers[self.inertias.argmin()]
 
 
+@one_thread()
 def try_starts(sample: Sample, starts: Floats, max_iter: int) -> Trials:
     """Run weighted k-means from each of the (count, k, d) starts, as matrix products.
 
@@ -50,10 +52,7 @@ def try_starts(sample: Sample, starts: Floats, max_iter: int) -> Trials:
         sums = np.empty_like(factors)
         for first in range(0, len(running), size):
             batch = slice(first, first + size)
-            scores = factors[batch] @ terms
-            members = scores == scores.min(axis=1, keepdims=True)
-            np.copyto(scores, members)
-            np.matmul(scores, moments, out=sums[batch])
+            sums[batch] = _cluster_sums(factors[batch], terms, moments)
         new = np.divide(sums[..., :d], sums[..., d:], out=old.copy(), where=sums[..., d:] > 0)
         centers[running] = new
         inertias[running] = total - np.einsum("skd,skd->s", new, sums[..., :d])
@@ -62,6 +61,15 @@ def try_starts(sample: Sample, starts: Floats, max_iter: int) -> Trials:
         if not len(running):
             break
     return Trials(centers + middle, np.maximum(inertias, 0), n_iters)
+
+
+def _cluster_sums(factors: Floats, terms: Floats, moments: Floats) -> Floats:
+    """Assign the points for each start, and return each cluster's weighted sum and weight."""
+    count, k, width = factors.shape
+    flat = factors.reshape(-1, width) @ terms
+    scores = flat.reshape(count, k, -1)
+    scores[...] = scores == scores.min(axis=1, keepdims=True)
+    return (flat @ moments).reshape(factors.shape)
 
 
 def affordable_starts(sample: Sample, k: int, *, most: int) -> int:

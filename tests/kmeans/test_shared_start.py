@@ -23,6 +23,7 @@ def test_both_sides_reach_their_best_on_penguins(penguins, init, seed):
     assert raw.inertia == pytest.approx(14083.360)
     assert_array_equal(raw[0].centers, scaled[0].centers)
     assert max(raw.n_iter, scaled.n_iter) <= 8
+    assert scaled.pick_order.tolist() == [0, 1, 2]
 
 
 def test_given_centers_are_kept(penguins):
