@@ -1,0 +1,83 @@
+"""Getting at a file's bytes and text, within the limits."""
+
+import sys
+from difflib import get_close_matches
+from pathlib import Path
+
+from kmviz.data.datasets import CATALOG
+from kmviz.errors import KmvizError
+from kmviz.limits import MAX_FILE_BYTES, MAX_VALUES
+
+_CHUNK = 1 << 24
+
+
+def check_size(rows: int, columns: int, source: str) -> None:
+    """Refuse a table with too many values."""
+    if rows * columns > MAX_VALUES:
+        raise KmvizError(
+            f"{source} has {rows:,} rows × {columns:,} columns, over the limit of "
+            f"{MAX_VALUES:,} values; use fewer columns or a sample of the rows."
+        )
+
+
+def _check_bytes(size: int, source: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise KmvizError(
+            f"{source} is over the limit of {MAX_FILE_BYTES / 1e9:g} GB; use a sample of its rows."
+        )
+
+
+def read_standard_input() -> bytes:
+    """Return all of standard input."""
+    if not hasattr(sys.stdin, "buffer") or sys.stdin.isatty():
+        raise KmvizError("Nothing is piped to standard input; pipe a table in, or give its path.")
+    chunks: list[bytes] = []
+    while chunk := sys.stdin.buffer.read(_CHUNK):
+        chunks.append(chunk)
+        _check_bytes(sum(map(len, chunks)), "Standard input")
+    return b"".join(chunks)
+
+
+def read_file(path: Path, source: str) -> bytes:
+    """Return all of a file."""
+    try:
+        if path.is_dir():
+            raise KmvizError(f"{source} is a folder; give the path of a table in it.")
+        _check_bytes(path.stat().st_size, source)
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise KmvizError(f"There is no file {source}; {_missing_file_remedy(path)}") from None
+    except OSError as error:
+        raise KmvizError(
+            f"{source} cannot be read ({error.strerror}); check its path and permissions, and "
+            "close it in other programs."
+        ) from None
+
+
+def _missing_file_remedy(path: Path) -> str:
+    if path.parts[0] in ("http:", "https:"):
+        return "download the table first, and give its path."
+    if near := get_close_matches(str(path).lower(), CATALOG, n=1):
+        return f"check the path, or use the built-in data set {near[0]!r}."
+    return "check the path." if path.suffix else f"give a path or one of {', '.join(CATALOG)}."
+
+
+def decode(raw: bytes, encoding: str | None, source: str) -> str:
+    """Return a file's text, with plain line ends."""
+    from charset_normalizer import from_bytes
+
+    remedy = "give its encoding with --encoding (encoding= in read_table)"
+    if encoding is None:
+        match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        text = None if match is None else str(match)
+    else:
+        try:
+            text = raw.decode(encoding)
+        except (LookupError, UnicodeError, TypeError):
+            raise KmvizError(f"{source} cannot be read as {encoding!r}; {remedy}.") from None
+    if text is None or "\0" in text:
+        raise KmvizError(
+            f"{source} is not a text table or a spreadsheet; save it as CSV or .xlsx, or {remedy}."
+        )
+    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

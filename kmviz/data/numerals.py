@@ -1,0 +1,160 @@
+"""Numbers as people type them: `1,5`, `$1,200.50`, `45 %`, `(3)`, `n/a`."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_object_dtype, is_string_dtype
+
+from kmviz.errors import KmvizError
+
+# Missing in any column.
+GAPS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "?")
+# Missing among numbers; among words, "none" may be a class.
+_NUMERIC_GAPS = {gap.lower() for gap in GAPS} | {
+    *("none", "nil", "missing", "n.a.", "n.d.", "nd", "-nan", r"\n"),
+    *("-", "--", "---", "–", "—", ".", "..", "..."),
+}
+
+CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|INR|kr\.?|zł|Kč"
+UNIT = r"%|‰|°[CF]?|[kcmμn]?m[23]?|[kmμ]?g|m?[lL]|m?s|min|h|km/h|m/s|in|ft|lbs?|oz|yrs?|years|ppm"
+_DRESSED = re.compile(
+    rf"(?P<sign>[-+]?) ?(?P<before>{CURRENCY})? ?(?P<inner>[-+]?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?(?:[eE][-+]?[0-9]+)?)"
+    rf"(?P<trailing>-?) ?(?P<after>{CURRENCY}|{UNIT})?"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}})"
+        rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?"
+    )
+    for mark, group in (".,", ",.")
+}
+_SYMBOLS = str.maketrans("−–’", "--'")
+_PROBE = 200
+
+
+class Numeral(NamedTuple):
+    """A typed number."""
+
+    readings: dict[str, float]  # by each decimal mark under which it is a number
+    unit: str
+
+
+def is_gap(cell: str) -> bool:
+    """Tell whether a cell among numbers stands for a missing value."""
+    return cell.strip().lower() in _NUMERIC_GAPS
+
+
+def read_numeral(cell: str) -> Numeral | None:
+    """Return the ways to read a cell as a number, or None if it is a word."""
+    text = cell if cell.isascii() else unicodedata.normalize("NFKC", cell).translate(_SYMBOLS)
+    text = text.strip().removeprefix("'")  # the spreadsheet's mark for a number kept as text
+    if text.startswith("(") and text.endswith(")"):
+        text = "-" + text[1:-1]
+    match = _DRESSED.fullmatch(text)
+    if match is None:
+        infinite = text.lower().lstrip("+-") in ("inf", "infinity", "∞")
+        return (
+            Numeral(dict.fromkeys(".,", -np.inf if "-" in text else np.inf), "")
+            if infinite
+            else None
+        )
+    sign, digits = match["sign"] + match["inner"] + match["trailing"], match["digits"]
+    if len(sign) > 1:
+        return None
+    bare = sign + digits.replace(" ", "").replace("'", "")
+    readings = {
+        mark: float(bare.replace(group, "").replace(mark, "."))
+        for mark, group in (".,", ",.")
+        if _DIGITS[mark].fullmatch(digits)
+    }
+    return Numeral(readings, match["before"] or match["after"] or "") if readings else None
+
+
+def proven_marks(numerals: Iterable[Numeral | None]) -> Counter[str]:
+    """Count the numerals that only one decimal mark can explain, by that mark."""
+    return Counter(mark for n in numerals if n and len(n.readings) == 1 for mark in n.readings)
+
+
+def holds_text(column: pd.Series) -> bool:
+    """Tell whether a column's type can hold strings."""
+    return bool(is_object_dtype(column.dtype) or is_string_dtype(column.dtype))
+
+
+def _is_number(cell: object) -> bool:
+    return isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
+
+
+def mostly_numbers(column: pd.Series) -> bool:
+    """Tell whether at least half of the filled cells, probed evenly, are numbers."""
+    probe = column.iloc[:: len(column) // _PROBE + 1].dropna()
+    if len(probe) < _PROBE // 10:
+        probe = column.dropna()
+        probe = probe.iloc[:: len(probe) // _PROBE + 1]
+    cells = [cell for cell in probe if not (isinstance(cell, str) and is_gap(cell))]
+    numbers = sum(bool(read_numeral(c)) if isinstance(c, str) else _is_number(c) for c in cells)
+    return 2 * numbers >= len(cells)
+
+
+def parse_column(
+    column: pd.Series,
+    *,
+    decimal: str | None = None,
+    likely: Collection[str] = (),
+    point: bool = True,
+) -> pd.Series:
+    """Return a column of text as floats. Cells that are no number stay as they are.
+
+    Without `decimal`, the column's own cells settle the decimal mark, and after them the marks
+    that are `likely` from the rest of the table. `point` lets 1.234 pass without either.
+    """
+    codes, distinct = pd.factorize(column.to_numpy(dtype=object))
+    numerals = [read_numeral(cell) if isinstance(cell, str) else None for cell in distinct]
+    decimal = decimal or _choose_mark(column.name, distinct, numerals, likely, point)
+    units = Counter(numeral.unit for numeral in numerals if numeral)
+    unit = max(units, key=units.__getitem__, default="")
+    # A currency sign on only some prices changes nothing, unlike 5% among fractions.
+    money = [name for name, _ in units.most_common() if re.fullmatch(CURRENCY, name)]
+    allowed = {"", money[0]} if money and unit in ("", money[0]) else {unit}
+
+    def convert(cell: object, numeral: Numeral | None) -> object:
+        if numeral and numeral.unit in allowed:
+            return numeral.readings.get(decimal, cell)
+        if isinstance(cell, str):
+            return np.nan if is_gap(cell) else cell.strip()
+        return float(cell) if _is_number(cell) else cell  # type: ignore[arg-type]
+
+    converted = [*map(convert, distinct, numerals), np.nan]  # the code of a gap is -1
+    clean = all(isinstance(cell, float) for cell in converted)
+    values = np.array(converted, dtype=float if clean else object)[codes]
+    return pd.Series(values, index=column.index, name=column.name, dtype=values.dtype)
+
+
+def _choose_mark(
+    name: object,
+    cells: Iterable[object],
+    numerals: list[Numeral | None],
+    likely: Collection[str],
+    point: bool,
+) -> str:
+    if proven := proven_marks(numerals):
+        return max(".,", key=proven.__getitem__)
+    if len(likely) == 1:
+        return next(iter(likely))
+    for cell, numeral in zip(cells, numerals, strict=True):
+        if numeral and numeral.readings["."] != numeral.readings[","]:
+            if point and not likely and "," not in str(cell):
+                continue
+            by_point, by_comma = numeral.readings["."], numeral.readings[","]
+            raise KmvizError(
+                f"{cell!r} in column {name!r} could be {by_point:g} or {by_comma:g}; give the "
+                f"decimal mark with --decimal . or --decimal , (decimal= in read_table)."
+            )
+    return "."
