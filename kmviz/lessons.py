@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_SEEDS_SHOWN, _SEEDS_TRIED = 3, 20
-_SEARCHED_VALUES = 100_000  # larger data takes the first seeds as they come
+_SEEDS_TRIED = 3, 20  # fewest and most
+_SEARCHED_VALUES = 2_000_000  # summed over the seeds, so that large data tries fewer
 
 
 def explain(history: History, *, distances: bool = False) -> Scene:
@@ -88,7 +88,7 @@ def compare_starts(
 ) -> Scene:
     """Single starts side by side: each seed with each rule of `init`.
 
-    With one rule and no seeds, it shows the best, the worst and a middling one of 20 seeds.
+    With one rule and no seeds, it shows the best and the worst of up to 20 seeds.
     """
     check_drawn_k(k)
     rules = list(init) if isinstance(init, list | tuple) else [init]
@@ -102,32 +102,29 @@ def compare_starts(
         _check_compared(len(rules) * len(seeds))
     table = select_features(data, columns=columns, truth=truth)
     if searching:
-        seeds = range(_SEEDS_TRIED if table.values.size <= _SEARCHED_VALUES else _SEEDS_SHOWN)
+        tries = sorted([*_SEEDS_TRIED, _SEARCHED_VALUES // table.values.size])[1]
+        seeds = range(tries)
     runs = [
         record(table, k, scale=scale, init=rule, seed=seed, n_init=1, max_iter=max_iter)
         for rule in rules
         for seed in seeds
     ]
     opening = "The same data and the same k, from different starting centers."
-    if searching and len(runs) > _SEEDS_SHOWN:
+    if searching:
         runs, opening = _contrasting(runs)
     shown = aligned(runs)
     return Scene(compare_story(shown, default_titles(shown), opening))
 
 
 def _contrasting(runs: list[History]) -> tuple[list[History], str]:
-    """The best, a middling and the worst run, and a caption that owns up to the choice."""
-    least = min(run.inertia for run in runs)
-    reached = [run for run in runs if run.inertia <= least * (1 + SAME_INERTIA)]
-    ranked = reached + sorted(
-        (run for run in runs if run not in reached), key=lambda run: run.inertia
-    )
+    """The best run and the worst, and a caption that owns up to the choice."""
+    least = min(run.inertia for run in runs) * (1 + SAME_INERTIA)
+    reached = [run for run in runs if run.inertia <= least]
     if len(reached) == len(runs):
-        return runs[
-            :_SEEDS_SHOWN
-        ], f"The first {_SEEDS_SHOWN} of {len(runs)} seeds tried, which all end equally well."
-    chosen = [ranked[0], ranked[len(runs) // 2], ranked[-1]]
-    return chosen, f"The best, the median and the worst of {len(runs)} seeds tried."
+        return runs[:2], f"The first 2 of {len(runs)} seeds tried, which all end equally well."
+    worst = max(runs, key=lambda run: run.inertia)
+    caption = f"The best and the worst of {len(runs)} seeds. {len(reached)} of them reach the best."
+    return [reached[0], worst], caption
 
 
 class SweepScene(Scene):
@@ -210,7 +207,7 @@ def check_drawn_k(k: Any) -> int:
 def _drawable(history: Any) -> History:
     if not isinstance(history, History):
         raise KmvizError(
-            f"Expected a History, not a {type(history).__name__}; make one with kmviz.record(data, k)."
+            f"Expected a History, not a {type(history).__name__}; get one from kmviz.record."
         )
     check_drawn_k(history.k)
     return history

@@ -21,7 +21,6 @@ from kmviz.kmeans.history import History
 from kmviz.story import pacing
 from kmviz.story.beats import Beat, Shot, Story
 from kmviz.story.captions import reworded
-from kmviz.story.panels import Scatter
 from kmviz.story.words import count, spans
 
 if TYPE_CHECKING:
@@ -47,9 +46,8 @@ class Scene(Sequence[Beat]):
 
     def __init__(self, story: Story, style: Style | None = None) -> None:
         self._story, self._style = story, style or Style()
-        panels = [panel for end in (0, -1) for panel in story.beats[end].show(1.0).main]
-        tables = [panel.space.features for panel in panels if isinstance(panel, Scatter)]
-        self._sources = [table.source for table in tables if table.source]
+        tables = [story.table, *(history.features for history in story.histories)]
+        self._sources = [table.source for table in tables if table and table.source]
 
     @property
     def histories(self) -> tuple[History, ...]:
@@ -95,7 +93,8 @@ class Scene(Sequence[Beat]):
             and target.suffix.lower() not in formats.FILMS
         ):
             note(
-                f'{target} shows {len(deck.slides)} of {len(self)} beats; beats="all" keeps every one.'
+                f"{target} has the {len(deck.slides)} most telling of {len(self)} beats. "
+                'For every one, use beats="all" (--beats all).'
             )
         return target
 

@@ -9,10 +9,11 @@ from kmviz.data.features import Floats
 from kmviz.draw import fonts
 from kmviz.draw.look import Look
 from kmviz.draw.marks import Box, Label, Line, Mark, middle
+from kmviz.story.words import scientific
 
 TICK_POINTS, NAME_POINTS = 18, 21
 TICK_PAD = 8
-_TICK_ROW, _NAME_ROW = 30, 30
+_TICK_ROW, NAME_ROW = 30, 30
 
 Ticks = tuple[tuple[float, str], ...]
 
@@ -61,7 +62,7 @@ class Axes(NamedTuple):
 
 def round_ticks(low: float, high: float, most: float, whole: bool = False) -> Ticks:
     """Multiples of 1, 2 or 5 times a power of ten: about `most` at most, but two if possible."""
-    power = floor(log10((high - low) / max(most, 1)))
+    power = floor(log10(max((high - low) / max(most, 1), whole)))
     values: list[float] = []
     for step in (factor * 10.0**power for factor in (10, 5, 2, 1, 0.5, 0.2)):
         finer = [count * step for count in range(ceil(low / step), floor(high / step) + 1)]
@@ -79,14 +80,14 @@ def round_ticks(low: float, high: float, most: float, whole: bool = False) -> Ti
 def _tick_text(value: float, decimals: int, largest: float) -> str:
     if value == 0:
         return "0"
-    if decimals > 5 or largest >= 1e15:
-        digits = max(0, floor(log10(largest)) + decimals)
-        text = f"{value:.{digits}e}" if largest < 1e-3 or largest > 1 else f"{value:.{decimals}f}"
-    elif largest >= 1e5 and decimals <= -4:
+    digits = floor(log10(largest)) + decimals + 1  # that tell neighbouring ticks apart
+    if (largest >= 1e12 and digits < 6) or largest >= 1e16 or largest < 1e-4:
+        return scientific(value, max(1, floor(log10(abs(value)) + 1e-9) + decimals + 1))
+    if largest >= 1e5 and digits < 4:
         unit, suffix = (
-            (1e9, "B") if decimals <= -8 else (1e6, "M") if largest >= 1e6 else (1e3, "k")
+            (1e9, "B") if largest >= 1e9 else (1e6, "M") if largest >= 1e6 else (1e3, "k")
         )
-        text = f"{value / unit:,.10g}{suffix}"
+        text = f"{value / unit:g}{suffix}"
     else:
         text = f"{value:{',' if largest >= 1e4 else ''}.{max(decimals, 0)}f}"
     return text.replace("-", "−")
@@ -107,12 +108,12 @@ def y_ticks(low: float, high: float, length: float, look: Look) -> Ticks:
     return round_ticks(low, high, min(length / (56 * look.unit), 7))
 
 
-def left_margin(tick_width: float, look: Look, named: bool) -> float:
-    return tick_width + (TICK_PAD + 2 + (_NAME_ROW + 2) * named) * look.unit
+def left_margin(tick_width: float, look: Look) -> float:
+    return tick_width + (TICK_PAD + 3) * look.unit
 
 
 def bottom_margin(look: Look, named: bool) -> float:
-    return (_TICK_ROW + _NAME_ROW * named) * look.unit
+    return (_TICK_ROW + NAME_ROW * named) * look.unit
 
 
 def visible_ticks(axes: Axes) -> tuple[Ticks, Ticks]:

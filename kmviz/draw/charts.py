@@ -42,7 +42,7 @@ def _curve_axes(curve: Curve, box: Box, look: Look) -> Axes:
     pad = (high - low) * 12 * unit / height  # room for the dot in focus
     low, high = low - pad * (low < 0 or min(curve.ys, default=0) < pad), high + pad
     up = Axis(low, high, ax.round_ticks(low, high, min(height / (40 * unit), 5)))
-    left = max(ax.left_margin(ax.widest(up.ticks, look), look, False), 50 * unit)
+    left = max(ax.left_margin(ax.widest(up.ticks, look), look), 50 * unit)
     plot = box.inset(left, 8 * unit, 2 * unit, ax.bottom_margin(look, named))
     first, last = curve.span or (curve.xs[0], curve.xs[-1])
     pad = max(last - first, 1) * 16 * unit / max(plot.width, 1)

@@ -41,19 +41,24 @@ def build_figure(tiles: Sequence[Tile], size: tuple[int, int], paper: str) -> Fi
     width, height = size
     with clean_rc():
         figure = _ShownFigure((width / DPI, height / DPI), dpi=DPI, facecolor=paper)
-        page = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
         for tile in tiles:
-            loose: list[Mark] = list(tile.margin_labels)
-            marks = [mark for layer in tile.layers for mark in layer.marks()]
-            if tile.axes:
-                add_marks(_add_axes(figure, tile.axes, size), marks, tile.axes)
-            else:
-                loose += marks
-            for mark in loose:
-                artist = make_artist(mark, lambda xy: xy)
-                artist.set(transform=page, zorder=1)
-                figure.add_artist(artist)
+            add_tile(figure, tile, size)
     return figure
+
+
+def add_tile(figure: Figure, tile: Tile, size: tuple[int, int]) -> list[Artist]:
+    """Add a tile's artists to the figure, and return them, its Axes first."""
+    page = Affine2D().scale(1 / size[0], -1 / size[1]).translate(0, 1) + figure.transFigure
+    added: list[Artist] = []
+    if tile.axes:
+        target = _add_axes(figure, tile.axes, size)
+        add_marks(target, tile.marks(), tile.axes)
+        added.append(target)
+    for mark in tile.margin_labels if tile.axes else tile.marks():
+        artist = make_artist(mark, lambda xy: xy)
+        artist.set(transform=page, zorder=1)
+        added.append(figure.add_artist(artist))
+    return added
 
 
 def add_marks(target: MplAxes, marks: Sequence[Mark], axes: Axes) -> None:

@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
+from unicodedata import category
 
 from PIL import ImageFont
 
@@ -21,7 +22,7 @@ def font(path: str, size: int) -> ImageFont.FreeTypeFont:
 @lru_cache(4096)
 def runs(text: str, bold: bool) -> tuple[tuple[str, str], ...]:
     """The text in pieces, each with the file of a font that has all its characters."""
-    text = "".join(char for char in " ".join(text.split()) if char.isprintable())
+    text = "".join(char for char in " ".join(text.split()) if category(char) not in ("Cc", "Cs"))
     own, spare = _bundled(bold)
     if text.isascii():
         return ((text, own),)
@@ -118,5 +119,5 @@ def _report(characters: str) -> None:
         _reported.update(characters)
         note(
             f"No installed font has {characters!r}, so {_MISSING} stands in. Install a font for "
-            "this script, such as Noto Sans CJK, or rename the text with xlabel, ylabel or captions."
+            "this script, such as Noto Sans CJK, or reword it with xlabel, ylabel or captions."
         )

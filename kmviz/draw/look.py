@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from kmviz.draw import fonts
 from kmviz.draw.marks import Align, Label
 from kmviz.draw.style import Style
-from kmviz.draw.theme import SHAPES, THEMES, Theme, brightness, mix, rgb
+from kmviz.draw.theme import SHAPES, THEMES, Theme, luminance, mix, rgb
 
 _PALETTE_ROOM = 255
 
@@ -48,8 +48,8 @@ class Look:
         return mix(self.theme.paper, self.color(slot), self.theme.tint)
 
     def ink_on(self, color: str) -> str:
-        dark, light = sorted((self.theme.ink, self.theme.paper), key=brightness)
-        return dark if brightness(color) > 0.55 else light
+        dark, light = sorted((self.theme.ink, self.theme.paper), key=luminance)
+        return dark if luminance(color) > 0.27 else light
 
     def say(self, text: str) -> str:
         """A label in the user's words, where they gave some."""

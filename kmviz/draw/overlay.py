@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 from kmviz.draw.axes import Axes
 from kmviz.draw.figure import DPI, add_marks, text_settings
+from kmviz.draw.flat import Flat
+from kmviz.draw.fonts import wrapped
 from kmviz.draw.look import Look
 from kmviz.draw.marks import Box, Label
 from kmviz.draw.points import Viewport
 from kmviz.draw.rc import clean_rc
-from kmviz.draw.scatter import Flat
 from kmviz.draw.style import Style
-from kmviz.draw.fonts import wrapped
+from kmviz.draw.tiles import Tile
 from kmviz.story.panels import Scatter
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def draw_on(target: "MplAxes", scatter: Scatter, style: Style) -> None:
     plane = flat.planes[0]
     x, y = flat.limits(plane, box, look)
     axes = Axes(box, x, y, look, box)
-    marks = [mark for layer in Viewport(plane, axes).layers(scatter) for mark in layer.marks()]
+    marks = Tile(box, Viewport(plane, axes).layers(scatter)).marks()
     size = look.size(16)
     lines = wrapped(" ".join(flat.notes()), width - size, size)
     marks += [
@@ -44,8 +45,8 @@ def draw_on(target: "MplAxes", scatter: Scatter, style: Style) -> None:
     with clean_rc():
         add_marks(target, marks, axes)
     target.set(xlim=x[:2], ylim=y[:2])
-    for axis, name in ((target.xaxis, x.name), (target.yaxis, y.name)):
-        literal = text_settings(look.label(name, 0, 0, 18, 1.3 * max(width, height)))
+    for axis, name, room in ((target.xaxis, x.name, width), (target.yaxis, y.name, height)):
+        literal = text_settings(Look(style, 1).label(name, 0, 0, 18, room))
         axis.set_label_text(literal["text"], parse_math=False, usetex=False)
         if not name.isascii():
             axis.label.set_fontfamily(literal["fontproperties"].get_family())

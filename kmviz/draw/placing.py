@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kmviz.draw import charts, fonts, notices
+from kmviz.draw.flat import Flat
 from kmviz.draw.look import Look
 from kmviz.draw.marks import Box, Label
-from kmviz.draw.scatter import Flat, ScatterLayout
+from kmviz.draw.scatter import ScatterLayout
 from kmviz.draw.tiles import Tile, layer, text_tile
 from kmviz.story import panels
 
@@ -66,7 +67,9 @@ class Paragraph:
         if longest > room:
             # Slightly smaller type is better than another line.
             snug = int(0.99 * self.size * room / longest)
-            self.size = snug if snug >= 0.85 * self.size else round(0.92 * self.size)
+            self.size = (
+                snug if snug >= (0.78 if bold else 0.85) * self.size else round(0.92 * self.size)
+            )
         lines = [len(fonts.wrapped(text, room, self.size, bold)) for text in texts]
         self.lines = min(max(lines, default=0), most)
         self.height = round(self.lines * self.size * _LEADING)
@@ -77,11 +80,13 @@ class Paragraph:
             rest = " ".join(lines[self.lines - 1 :])
             lines[self.lines - 1 :] = [fonts.shortened(rest, self.room, self.size, self.bold)]
         color = self.look.theme.ink if self.bold else self.look.theme.muted
+        # A short title sinks to its caption.
+        top = box.top + self.bold * max(0, self.lines - len(lines)) * _LEADING * self.size
         labels = (
             Label(
                 line,
                 box.left,
-                box.top + (1 + row * _LEADING) * self.size,
+                top + (1 + row * _LEADING) * self.size,
                 self.size,
                 color,
                 self.bold,
@@ -92,7 +97,7 @@ class Paragraph:
 
 
 def joint_notes(flats: Sequence[Flat], look: Look) -> str:
-    """The panels' notes, each once. One that is not true of all panels names those it is true of."""
+    """The panels' notes, each once. One that holds for only some panels names them."""
     each = [flat.notes() for flat in flats]
     said = []
     for note in dict.fromkeys(note for notes in each for note in notes):

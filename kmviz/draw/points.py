@@ -97,7 +97,7 @@ class Viewport:
         axes, box = self.axes, self.axes.box
         xs = [round(axes.pixel_x(x)) + 0.5 for x, _ in axes.x.ticks]
         ys = [round(axes.pixel_y(y)) + 0.5 for y, _ in axes.y.ticks]
-        lines = [[(x, box.top), (x, box.bottom)] for x in xs]
+        lines: list[list[tuple[float, float]]] = [[(x, box.top), (x, box.bottom)] for x in xs]
         lines += [[(box.left, y), (box.right, y)] for y in ys]
         return Line(
             strokes(np.array(lines, dtype=float).reshape(-1, 2, 2)), self.look.theme.rule, 1
@@ -109,7 +109,9 @@ class Viewport:
         free = float(box.left)
         for x in sorted(outline[:, 0].max() for outline in outlines.values()):
             value = float(self.axes.from_pixels(np.array([x, 0.0]))[0])
-            text = number(value, max(3, 3 + int(np.log10(max(abs(value), span) / span))))
+            decimals = 2 - int(np.floor(np.log10(span)))
+            digits = decimals + 1 + int(np.floor(np.log10(abs(value) or span)))
+            text = number(round(value, decimals), max(digits, 1))
             half = fonts.width(text, size, True) / 2 + 0.4 * size
             if free <= x - half and x + half <= box.right:
                 yield from self._tag(text, x, box.top + size, size, True)
@@ -161,10 +163,13 @@ class Viewport:
             yield Line(ends, theme.ink, weight * self.pen, dashed=not link.strong)
         if len(self.xy) <= _FEW:
             yield from self._names()
+        clear, box = 0.0, self.axes.box
         if scatter.centers is not None:
-            yield from self._badges(scatter.centers)
+            radius = badge_radius(box.width, box.height, self.look, len(scatter.centers))
+            yield from self._badges(scatter.centers, radius)
+            clear = 1.3 * radius
         for link in scatter.links:
-            yield from self._link_tag(link)
+            yield from self._link_tag(link, clear)
 
     def _names(self) -> Iterator[Mark]:
         space, box = self.plane.space, self.axes.box
@@ -177,9 +182,8 @@ class Viewport:
             x += reach if fits else -reach - fonts.width(text, size)
             yield Label(text, x, max(y - 0.6 * reach, box.top + size), size, self.look.theme.muted)
 
-    def _badges(self, centers: Floats) -> Iterator[Mark]:
-        look, theme, box = self.look, self.look.theme, self.axes.box
-        radius = badge_radius(box.width, box.height, look, len(centers))
+    def _badges(self, centers: Floats, radius: float) -> Iterator[Mark]:
+        look, theme = self.look, self.look.theme
         places = np.rint(self.to_pixels(centers))
         present = np.flatnonzero(np.isfinite(places).all(axis=1))
         yield Dots(places[present], 1.2 * radius, theme.paper)
@@ -191,17 +195,17 @@ class Viewport:
             baseline = middle(y, size)
             yield Label(str(slot), x, baseline, size, look.ink_on(color), True, "center")
 
-    def _link_tag(self, link: Link) -> Iterator[Mark]:
+    def _link_tag(self, link: Link, clear: float) -> Iterator[Mark]:
         if not link.text:
             return
         box, size = self.axes.box, self.look.size(20)
         start, end = self.to_pixels(np.stack([link.start, link.end]))
         reach = np.array([fonts.width(link.text, size, True) / 2 + 0.5 * size, 0.8 * size])
         along = (end - start) / (np.hypot(*(end - start)) or 1)
-        place = end + along * reach if link.tag_beyond else (start + end) / 2
-        if not link.tag_beyond and np.hypot(*(end - start)) < 2 * reach[0] + 2 * size:
-            place += along[::-1] * (1, -1) * (reach + 0.6 * size)  # too short to lie under its tag
-        x, y = np.clip(place, box[:2] + reach, box[2:] - reach)
+        step = along * (clear + 1 / np.max(np.abs(along) / reach, initial=1e-9))
+        low, high = box[:2] + reach, box[2:] - reach
+        inside = np.all((low - 2 <= end + step) & (end + step <= high + 2))
+        x, y = np.clip(end + step if inside else end - step, low, high)
         yield from self._tag(link.text, x, y, size, link.strong)
 
     def _tag(self, text: str, x: float, y: float, size: int, strong: bool) -> Iterator[Mark]:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kmviz.draw.axes import NAME_ROW
+from kmviz.draw.flat import Flat, Margins, share_names
 from kmviz.draw.look import Look
 from kmviz.draw.marks import Box
 from kmviz.draw.placing import Paragraph, Place, joint_notes
-from kmviz.draw.scatter import Flat, Margins, ScatterLayout
+from kmviz.draw.scatter import ScatterLayout
 from kmviz.draw.stage import shape_of
 from kmviz.draw.style import Style
 from kmviz.draw.tiles import Tile, text_tile
@@ -17,8 +19,9 @@ from kmviz.limits import MAX_SIDE_PIXELS
 from kmviz.story.beats import Beat
 from kmviz.story.panels import Panel, Scatter
 
-_SLOT_AREA = 470 * 390
-_GAP, _HEAD = 24, 62
+_SLOT_AREA = 440 * 350
+_GAP, _HEAD = 22, 62
+_PLOT_TEXT = 0.85
 _LARGEST_SHEET = 4 * MAX_SIDE_PIXELS**2
 
 
@@ -61,7 +64,8 @@ class Sheet:
         columns = max(sum(len(entry.panels) for entry in row) for row in rows)
 
         gap, edge = round(_GAP * unit), round(36 * unit)
-        room = columns * (slot_width + gap) - gap
+        name = round(NAME_ROW * _PLOT_TEXT * look.unit)
+        room = columns * (slot_width + gap) - gap + name
         notes = joint_notes(flats, look)
         texts = [title, caption, notes]
         blocks = [
@@ -69,7 +73,7 @@ class Sheet:
             Paragraph([caption], room, 24, look, most=4),
             Paragraph([notes], room, 19, look, most=4),
         ]
-        grid_height = len(rows) * (slot_height + gap) - gap
+        grid_height = len(rows) * (slot_height + gap) - gap + name
         height = 2 * gap + grid_height + sum(block.height for block in blocks) + edge
         self.size = (room + 2 * edge, height)
         if self.size[0] * height > _LARGEST_SHEET or max(self.size) >= 2**15:
@@ -85,19 +89,27 @@ class Sheet:
         self.tiles = [
             b.tile(text, box) for b, text, box in zip(blocks, texts, boxes, strict=True) if text
         ]
-        self.tiles += self._fill(rows, grid.cells(columns, len(rows), gap), columns)
+        self.tiles += self._fill(
+            rows, grid.inset(left=name, bottom=name).cells(columns, len(rows), gap), columns
+        )
 
     def _fill(self, rows: list[list[Entry]], slots: list[Box], columns: int) -> list[Tile]:
-        look, unit = self.look.scaled(0.85), self.look.unit
+        look, unit = self.look.scaled(_PLOT_TEXT), self.look.unit
+        shared, name = share_names(list(self._flats.values())), NAME_ROW * look.unit
+        laid = [[isinstance(p, Scatter) for entry in row for p in entry.panels] for row in rows]
         wishes = [flat.margins(slots[0], look) for flat in self._flats.values()]
         margins = Margins.shared(wishes) if wishes else None
         tiles: list[Tile] = []
         for row, entries in enumerate(rows):
-            free = slots[row * columns :]
+            column = 0
             for entry in entries:
-                taken, free = free[: len(entry.panels)], free[len(entry.panels) :]
+                taken = slots[row * columns + column :][: len(entry.panels)]
                 head = taken[0]._replace(right=taken[-1].right).cut_top(_HEAD * unit)[0]
-                indent = margins.left if margins and isinstance(entry.panels[0], Scatter) else 0
+                indent = (
+                    margins.left + name * (not shared)
+                    if margins and isinstance(entry.panels[0], Scatter)
+                    else 0
+                )
                 x, room = head.left + indent, head.width - indent
                 if entry.title or entry.caption:
                     title = self.look.label(
@@ -110,8 +122,16 @@ class Sheet:
                     layout = None
                     if isinstance(panel, Scatter):
                         assert margins is not None
-                        layout = ScatterLayout(self._flats[shape_of(panel)], box, look, margins)
+                        lowest = row + 1 == len(rows) or not any(laid[row + 1][column : column + 1])
+                        named = (lowest, column == 0) if shared else (True, True)
+                        inner = box if shared else box.inset(left=name, bottom=name)
+                        layout = ScatterLayout(
+                            self._flats[shape_of(panel)], inner, look, margins, named
+                        )
+                    elif not (entry.title or entry.caption):
+                        box = box.inset(top=name, bottom=-name * (row + 1 == len(rows)))
                     tiles += Place(box, look if layout else self.look, layout).tiles(panel)
+                    column += 1
         return tiles
 
 

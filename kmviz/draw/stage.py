@@ -5,13 +5,14 @@ from math import ceil
 
 import numpy as np
 
-from kmviz.draw.axes import furniture
+from kmviz.draw.axes import NAME_ROW, furniture
+from kmviz.draw.flat import Flat, Margins, share_names
 from kmviz.draw.look import Look
 from kmviz.draw.marks import Box
 from kmviz.draw.notices import STEP_ROW
 from kmviz.draw.placing import Paragraph, Place, joint_notes
 from kmviz.draw.points import Viewport
-from kmviz.draw.scatter import Flat, Margins, ScatterLayout
+from kmviz.draw.scatter import ScatterLayout
 from kmviz.draw.style import Style
 from kmviz.draw.tiles import Tile
 from kmviz.story.beats import Beat, Shot
@@ -59,8 +60,7 @@ class Stage:
     def rehearse(self, tiles: Sequence[Tile]) -> None:
         """Work out every mark, so that the look learns all the labels that they say."""
         for tile in tiles:
-            for layer in tile.layers:
-                list(layer.marks())
+            tile.marks()
             if tile.axes:
                 furniture(tile.axes)
 
@@ -79,9 +79,9 @@ class Stage:
 def shape_of(panel: Panel) -> Hashable:
     """All of a panel that its layout depends on."""
     if not isinstance(panel, Scatter):
-        return type(panel), isinstance(panel, Curve) and not panel.readout
+        return type(panel).__name__, isinstance(panel, Curve) and not panel.readout
     fixed = panel.space, panel.view, panel.densities, panel.legend, panel.scaled_ticks
-    return *fixed, panel.heading, len(panel.footer), panel.stretch is None
+    return *fixed, panel.stretch is not None or panel.heading, len(panel.footer)
 
 
 class _Layout:
@@ -126,10 +126,11 @@ class _Layout:
     def _split(self, body: Box) -> tuple[Box, Box]:
         """The main and side boxes: side by side or stacked, whichever draws the data larger."""
         unit, count = self._unit, self._count
+        most = 0.4 if body.width > 1.4 * body.height else 0.34
         gap, axis = 34 * unit, _AXIS_ROOM * unit
         wanted = count * (axis + (body.height - axis) * max(self._aspect, 1.15))
         width = np.clip(body.width - gap - wanted, *np.multiply(_SIDE_WIDTH, unit))
-        left, right = body.cut_left(body.width - min(width, 0.41 * body.width))
+        left, right = body.cut_left(body.width - min(width, most * body.width))
         wanted = count * (axis + (body.width - axis) / min(self._aspect, 1.1))
         height = np.clip(body.height - gap - wanted, *np.multiply(_SIDE_HEIGHT, unit))
         above, below = body.cut_top(body.height - min(height, 0.36 * body.height))
@@ -140,22 +141,36 @@ class _Layout:
 
     def _main(self, flats: list[Flat | None], box: Box, look: Look) -> list[Place]:
         columns = self._arrangement(box)[1]
-        boxes = box.cells(columns, ceil(len(flats) / columns), 20 * look.unit)[: len(flats)]
-        room = min(boxes[0].width / 480, boxes[0].height / 430) / look.unit
-        look = look.scaled(float(np.clip(room**0.6, 0.55, 1)))
-        wishes = [flat.margins(boxes[0], look) for flat in flats if flat]
-        if not wishes:
-            return [Place(box, look) for box in boxes]
-        margins = Margins.shared(wishes)
+        rows, gap = ceil(len(flats) / columns), 20 * look.unit
+        room = min(box.width / columns / 500, box.height / rows / 440) / look.unit
+        look = look.scaled(float(np.clip(room, 0.37, 1) ** 0.6))
+        scatters = [flat for flat in flats if flat]
+        if not scatters:
+            return [Place(cell, look) for cell in box.cells(columns, rows, gap)[: len(flats)]]
+
+        margins = Margins.shared(
+            [flat.margins(box.cells(columns, rows)[0], look) for flat in scatters]
+        )
+        name, shared = NAME_ROW * look.unit, share_names(scatters)
+        beside = name * (not all(flat.planes[0].strip for flat in scatters))
         if len(flats) == 1:
             # Alone on a wide page, a plot stays near the shape of its data.
-            plot = margins.around(box)
+            plot = margins.around(box.inset(left=beside, bottom=name))
             spare = max(0, plot.width - plot.height * max(1.45 * self._aspect, 1.4)) / 2
-            boxes = [box.inset(left=spare, right=spare)]
-        return [
-            Place(box, look, ScatterLayout(flat, box, look, margins) if flat else None)
-            for flat, box in zip(flats, boxes, strict=True)
-        ]
+            box = box.inset(left=spare, right=spare)
+        places = []
+        cells = box.inset(left=beside * shared).cells(columns, rows, gap)
+        if columns == 2 and flats[1:] == [None]:  # a chart needs less width than the data
+            shift = 0.22 * cells[0].width
+            cells = [cells[0].inset(right=-shift), cells[1].inset(left=shift)]
+        for position, (flat, cell) in enumerate(zip(flats, cells, strict=False)):
+            layout = None
+            if flat:
+                named = True, bool(beside) and (position % columns == 0 or not shared)
+                inner = cell.inset(left=beside * (not shared), bottom=name)
+                layout = ScatterLayout(flat, inner, look, margins, named)
+            places.append(Place(cell, look, layout))
+        return places
 
 
 def _side(panels: Sequence[Panel], box: Box, look: Look, beside: bool) -> list[Place]:

@@ -68,9 +68,10 @@ def mix(first: str, second: str, share: float) -> str:
     return "#" + bytes(round(a + share * (b - a)) for a, b in pairs).hex()
 
 
-def brightness(color: str) -> float:
-    red, green, blue = rgb(color)
-    return (0.299 * red + 0.587 * green + 0.114 * blue) / 255
+@lru_cache(1024)
+def luminance(color: str) -> float:
+    red, green, blue = ((channel / 255) ** 2.2 for channel in rgb(color))
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
 def palette_colors(palette: Any) -> tuple[str, ...]:

@@ -23,6 +23,9 @@ class Tile(NamedTuple):
     axes: Axes | None = None
     margin_labels: tuple[Label, ...] = ()  # beside the axes, on top of their own labels
 
+    def marks(self) -> list[Mark]:
+        return [mark for layer in self.layers for mark in layer.marks()]
+
 
 def layer(recipe: Callable[..., Iterable[Mark]], *ingredients: Any) -> Layer:
     return Layer(recipe, ingredients)

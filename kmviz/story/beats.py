@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
+from kmviz.data.features import Features
 from kmviz.kmeans.history import History
 from kmviz.story.panels import Panel, Panels
 
@@ -24,6 +25,7 @@ class Rank(IntEnum):
     TELLING = 1
     ROUTINE = 2
     ASIDE = 3
+    SPARE = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,6 +60,7 @@ class Story:
     grid_room: int = 12  # beats in a grid, unless the user chooses
     grid_caption: str = ""
     grid_charts: tuple[Panel, ...] = ()
+    table: Features | None = None  # what a story without runs is about
 
 
 def ease(progress: float) -> float:

@@ -28,7 +28,7 @@ def choose_k_story(sweep: Sweep, silhouettes: bool) -> Story:
         sweep.ks[-1],
         sweep.histories,
         grid_room=len(beats),
-        grid_caption=" ".join(beat.caption for beat in endings),
+        grid_caption=f"{endings[-1].title}. {endings[-1].caption}",
         grid_charts=tuple(
             replace(curve, xlabel="k", title=curve.title.replace(INERTIA, f"{INERTIA} (SSE)"))
             for curve in view.curves(None, 2)
@@ -191,7 +191,7 @@ def _endings(view: _View) -> list[Beat]:
         title = f"The elbow suggests k = {elbow}"
         caption = f"Past k = {elbow}, more clusters help no more than they would in uniform noise."
         if elbow == ks[-1]:
-            caption = f"The sum still falls faster than for noise at k = {elbow}, the end of the range: try more."
+            caption = f"It still beats noise at k = {elbow}, the end of the range: try more."
         elif elbow == ks[0]:
             caption = (
                 f"k = {elbow} does best against noise, at the start of the range: try fewer too."

@@ -9,7 +9,7 @@ import numpy as np
 from kmviz.data.features import Features
 from kmviz.data.scaling import fit_scaler
 from kmviz.kmeans.history import History
-from kmviz.story.beats import Beat, Story
+from kmviz.story.beats import Beat, Rank, Story
 from kmviz.story.classes import class_match, matches
 from kmviz.story.explain import (
     ASSIGN,
@@ -18,7 +18,6 @@ from kmviz.story.explain import (
     NARRATED_STEPS,
     REPEAT,
     UPDATE,
-    step_rank,
 )
 from kmviz.story.panels import Panels, Scatter
 from kmviz.story.run import Run
@@ -80,7 +79,7 @@ def progress_line(run: Run, position: int) -> str:
     if step.kind == "update" and len(step.relocated):
         return f"Empty cluster {listed(step.relocated)} is refilled"
     if position <= 2:
-        return "Iteration 1" if position else "Start"
+        return "Iteration 1" if position else "Not assigned yet"
     switched = run.steps[position - (step.kind == "update")].n_switched
     return f"Iteration {step.iteration}: {switched:,} switch{'es' if switched == 1 else ''}"
 
@@ -150,8 +149,12 @@ def lockstep_beats(
             MOTION[step.kind],
             poses=None if position else max(run.history.k for run in runs),
             facts=facts,
-            summary=(summary, ""),
-            rank=step_rank(position, last + 1, step.kind),
+            summary=(summary, capital(caption.removeprefix(prefix))),
+            rank=Rank.ESSENTIAL
+            if position < 2
+            else Rank.ASIDE
+            if step.kind == "update"
+            else Rank.ROUTINE,
             change=switched**0.5,
             hurried=hurried,
         )
@@ -239,8 +242,15 @@ def _verdict(
             "Different clusters, equally good",
             f"Each has a sum of squares of {number(first.inertia)}.",
         )
-    excess = f"{percent(inertias[worst] / inertias[best] - 1)} " if inertias[best] else ""
+    ratio = inertias[worst] / inertias[best] if inertias[best] else np.inf
+    excess = (
+        f"{percent(ratio - 1)} above"
+        if ratio < 2
+        else f"{number(ratio, 2)} times"
+        if ratio < 1e6
+        else "far above"
+    )
     return (
-        "The start decides where k-means ends",
-        f"{names[worst]} stops in a local optimum: its sum is {excess}higher than for {names[best]}.",
+        "The start decides where k-means ends" if ratio > 1.01 else "The runs end nearly alike",
+        f"{names[worst]} stops in a local optimum: its sum is {excess} that of {names[best]}.",
     )

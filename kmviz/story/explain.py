@@ -46,7 +46,7 @@ def explain_story(history: History, distances: bool = False) -> Story:
     return Story(title, beats, colors, (history,), grid_caption=f"SSE: {INERTIA.lower()}.")
 
 
-def step_rank(position: int, last: int, kind: str) -> Rank:
+def _step_rank(position: int, last: int, kind: str) -> Rank:
     if position in (0, 1, last):
         return Rank.ESSENTIAL
     if position < NARRATED_STEPS:
@@ -96,7 +96,7 @@ def _step_beat(run: Run, sidebar: _Sidebar, position: int, narrated: bool) -> Be
         counter = f"Fast-forward through iteration {step.iteration} of {run.history.n_iter}."
         quick = partial(show, hurried=True)
         hurried = Beat("repeat", REPEAT, counter, quick, HURRIED_MOTION, facts=facts)
-    rank = step_rank(position, last, step.kind)
+    rank = _step_rank(position, last, step.kind)
     return Beat(
         kind,
         title,

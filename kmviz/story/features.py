@@ -1,5 +1,6 @@
 """A look at the features before any clustering: each one's distribution, then the pairs."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -32,11 +33,10 @@ def features_story(features: Features) -> Story:
         matrix = Scatter(space, cloud, legend=keys, view="pairs", densities=diagonal)
         title, caption = "The features, pair by pair", _pairs_caption(features, len(diagonal))
         beats.append(Beat("pairs", title, caption, still(Panels((matrix,))), summary=("", "")))
-    colors = max(1, len(keys))
-    if len(densities) > MOST_IN_PAIRS or len(densities) == 1:
-        return Story("The features", tuple(beats), colors)
-    # The matrix holds every density already, so it is the whole grid.
-    return Story("The features", tuple(beats), colors, grid_room=1, grid_caption=beats[-1].caption)
+    story = Story("The features", tuple(beats), max(1, len(keys)), table=features)
+    if 1 < len(densities) <= MOST_IN_PAIRS:  # the matrix holds every density, so it is the grid
+        return replace(story, grid_room=1, grid_caption=beats[-1].caption)
+    return story
 
 
 def _density(label: str, values: Floats, codes: Ints, keys: tuple[Key, ...]) -> Density:
@@ -63,7 +63,7 @@ def _feature_beat(features: Features, place: int, density: Density) -> Beat:
         between = np.bincount(codes, known) ** 2 / np.bincount(codes).clip(1)
         share = percent(min(1.0, between.sum() / (known**2).sum()))
         brief = f"{share} explained by {short(classes.name, 16)}"
-        caption += f" Its {short(classes.name, 16)} means explain {share} of its variance."
+        caption += f" {share} of its variance is explained by {short(classes.name, 16)}."
     title, show = short(density.label, 50), still(Panels((density,)))
     hurried = None
     if place >= _NARRATED_FEATURES:
@@ -89,6 +89,7 @@ def _pairs_caption(features: Features, shown: int) -> str:
     x, y = (short(features.axis_labels[place], 22) for place in pairs[best])
     if classes:
         lead = "Best pair: " if len(pairs) > 1 else ""
-        return f"{lead}{x} and {y}. Standardized, {percent(merits[best])} lie nearest their own class mean."
+        share = percent(merits[best])
+        return f"{lead}{x} and {y}. Standardized, {share} lie nearest their class’s mean."
     lead = "Most correlated: " if len(pairs) > 1 else ""
     return f"{lead}{x} and {y}, r = {merits[best]:.2f}.".replace("= -", "= −")

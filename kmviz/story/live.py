@@ -8,7 +8,7 @@ from kmviz.story.panels import Cells, Cloud, Curve, Panels, Scatter
 
 
 def with_centers(scatter: Scatter, centers: Floats) -> Scatter:
-    """The same panel with these centers, their cells, and each point in its nearest one's colour."""
+    """The panel with these centers, their cells, and each point in its nearest one's colour."""
     labels = scatter.space.squared_distances(centers).argmin(axis=1)
     return replace(scatter, cloud=Cloud(labels, Cells(centers)), centers=centers, trails=None)
 

@@ -43,9 +43,9 @@ def pick_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
         if not pick:
             title, caption = "k-means++ picks any point first", "Every point has the same chance."
             summary = label, "equal chances"
-            return Beat("first-pick", title, caption, show, 1.0, 1, facts, summary, rank=Rank.ASIDE)
+            return Beat("first-pick", title, caption, show, 1.0, 1, facts, summary, rank=Rank.SPARE)
         title = "Far points are likelier to be picked next"
-        caption = f"{label}: size shows chance, the squared distance to the nearest center."
+        caption = f"{label}: size shows chance, the squared distance from earlier picks."
         hurried = Beat("pick", title, caption, show, 0.5, facts=facts, pause=0.4)
         return Beat(
             "pick",
@@ -55,11 +55,28 @@ def pick_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
             1.1,
             facts=facts,
             summary=(label, "size shows chance"),
-            rank=Rank.ASIDE,
+            rank=Rank.SPARE,
             hurried=hurried if pick > 1 else None,
         )
 
     return [beat(pick) for pick in range(history.k)]
+
+
+def _clearest_point(run: Run, distances: Floats) -> int:
+    """A point well away from the centers, whose lines to them fan out and so can be told apart."""
+    space, near = run.space, distances.min(axis=1)
+    pool = np.argsort(near)[
+        len(near) * 6 // 10 : max(len(near) * 97 // 100, len(near) * 6 // 10 + 1)
+    ]
+    pool = pool[:: len(pool) // 100 + 1]
+    rivals = np.argsort(distances[pool], axis=1)[:, :_MOST_LINKS]
+    rays = (run.steps[0].centers[rivals] - space.points[pool, None]) / space.scaler.spread
+    rays /= np.linalg.norm(rays, axis=2, keepdims=True).clip(1e-300)
+    cosines = rays @ rays.transpose(0, 2, 1) - 2 * np.eye(rivals.shape[1])
+    spread = np.sqrt(2 - 2 * cosines.max(axis=(1, 2)).clip(max=1)).clip(max=0.8)
+    ranked = np.sort(distances[pool], axis=1)
+    clear = ranked[:, 0] < 0.85 * ranked[:, min(1, ranked.shape[1] - 1)]  # no near tie
+    return int(pool[(spread * near[pool] * (0.01 + clear)).argmax()])
 
 
 def distance_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
@@ -78,8 +95,7 @@ def distance_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
         cloud = Cloud(sizes=_PLAIN_SIZE + ease(progress) * (target - _PLAIN_SIZE))
         return Panels((replace(plain, cloud=cloud),), side)
 
-    # Follow a point that stands well clear of every center, but is not an outlier.
-    point = int(np.argsort(distances.min(axis=1))[int(0.9 * (len(distances) - 1))])
+    point = _clearest_point(run, distances)
     own = int(run.labels(1)[point])
     others = [int(c) for c in np.argsort(distances[point]) if c != own][: _MOST_LINKS - 1]
 
@@ -101,7 +117,7 @@ def distance_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
 
     total, nearest = number(run.steps[1].inertia), number(distances[point, own], 3)
     terms = ("x: a point", "c: the center of its cluster", "Σ: add up over all points")
-    formula = Formula(INERTIA, "Σ ‖x − c‖²", terms)
+    formula = Formula(INERTIA, "Σ ||x − c||²", terms)
     summed = Panels((replace(plain, spokes=run.labels(1)),), (side[0], formula))
     return [
         Beat(
@@ -125,9 +141,9 @@ def distance_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
         Beat(
             "formula",
             "k-means makes one sum as small as it can",
-            f"Square each line’s length and add them up: Σ ‖x − c‖² = {total}.",
+            f"Square each line’s length and add them up: Σ ||x − c||² = {total}.",
             still(summed),
             facts={"inertia": total},
-            summary=("The sum to lower", f"Σ ‖x − c‖² = {total}"),
+            summary=("The sum to lower", f"Σ ||x − c||² = {total}"),
         ),
     ]

@@ -50,13 +50,12 @@ MOST_IN_PAIRS = 4  # features in a matrix of pairs
 
 @dataclass(frozen=True, eq=False)
 class Link:
-    """A measured line between two places."""
+    """A measured line between two places. Its text stands just past the end."""
 
     start: Floats
     end: Floats
     text: str = ""
     strong: bool = True
-    tag_beyond: bool = False  # the text stands past the end, not on the middle
 
 
 class Key(NamedTuple):
@@ -75,6 +74,7 @@ class Scatter:
     spokes: Ints | None = None  # the center to join each point to, whatever the style says
     links: tuple[Link, ...] = ()
     heading: str = ""
+    remark: str = ""  # beside the heading
     footer: tuple[str, ...] = ()
     legend: tuple[Key, ...] = ()
     view: str | tuple[int, int] | None = None  # overrides the style's view

@@ -56,7 +56,8 @@ def as_text(history: History, distances: bool = False) -> Iterator[str]:
     yield from _worked(history) if distances else _steps(history)
     ending = "Converged" if history.converged else "Stopped, not converged,"
     yield ""
-    yield f"{ending} after {count(history.n_iter, 'iteration')}. {INERTIA}: {_exact(history.inertia)}"
+    yield f"{ending} after {count(history.n_iter, 'iteration')}."
+    yield f"{INERTIA}: {_exact(history.inertia)}"
     yield ""
     last = history[-1]
     rows = [

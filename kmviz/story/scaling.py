@@ -9,26 +9,34 @@ from kmviz.kmeans.history import History
 from kmviz.story.beats import Beat, Rank, Story, ease, still
 from kmviz.story.classes import class_match, matches
 from kmviz.story.compare import final_scatter, lockstep_beats, progress_line, shared_runs
-from kmviz.story.panels import Bars, Link, Panels, Scatter
+from kmviz.story.panels import Bars, Formula, Link, Panels, Scatter
 from kmviz.story.run import Run
 from kmviz.story.words import RINGED, SCALED, capital, listed, number, percent, short
 
 _MOST_BARS = 6
 _DOING = {"standard": "Standardizing", "minmax": "Min-max scaling"}
+_FORMULAS = {
+    "standard": Formula("z-score", "(x − mean) / SD", ("Every feature gets mean 0 and SD 1.",)),
+    "minmax": Formula("Scaled value", "(x − min) / range", ("Every feature runs from 0 to 1.",)),
+}
 _NARRATED_STEPS = 3  # the opening takes the time of the second iteration
 
 
 def scaling_story(raw: History, scaled: History) -> Story:
     runs = shared_runs([raw, scaled])
     kind, labels = scaled.scaler.kind, raw.features.axis_labels
-    variances = np.array([column.var() for column in raw.features.values.T])
-    variances[np.ptp(runs[0].space.points, axis=0) == 0] = 0
+    variances = np.array([column.var() * (np.ptp(column) > 0) for column in raw.features.values.T])
     shares = [_shares(variances), _shares(variances / scaled.scaler.spread**2)]
     headings = "Raw units", capital(SCALED[kind])
 
     def dress(which: int, scatter: Scatter, done: int) -> Scatter:
-        footer = progress_line(runs[which], done), _balance(labels, shares[which])
-        return replace(scatter, heading=headings[which], footer=footer, scaled_ticks=which == 1)
+        return replace(
+            scatter,
+            heading=headings[which],
+            remark=_balance(labels, shares[which], brief=True),
+            footer=(progress_line(runs[which], done),),
+            scaled_ticks=which == 1,
+        )
 
     same = "centers" if raw.picks is None else f"{raw.k} points" if raw.k > 1 else "point"
     start = "Run k-means on both", f"Both sides start from the same {same}."
@@ -46,11 +54,15 @@ def _shares(variances: Floats) -> Floats:
     return variances / (variances.sum() or 1)
 
 
-def _balance(labels: tuple[str, ...], shares: Floats, length: int = 22) -> str:
+def _balance(labels: tuple[str, ...], shares: Floats, brief: bool = False) -> str:
     """Who holds the variance."""
-    if len(shares) > 1 and np.ptp(shares) < 0.005:
-        return f"Each feature holds {percent(shares[0])} of the variance"
-    return f"{short(labels[shares.argmax()], length)} holds {percent(shares.max())} of the variance"
+    even = len(shares) > 1 and np.ptp(shares) < 0.005
+    who, share = "Each feature" if even else short(labels[shares.argmax()]), percent(shares.max())
+    return (
+        f"{short(who, 20)}: {share} of variance"
+        if brief
+        else f"{who} holds {share} of the variance"
+    )
 
 
 def _opening(run: Run, variances: Floats, shares: list[Floats]) -> list[Beat]:
@@ -58,7 +70,7 @@ def _opening(run: Run, variances: Floats, shares: list[Floats]) -> list[Beat]:
     labels, kind = space.features.axis_labels, scaler.kind
     order = np.argsort(-variances, kind="stable")
     # With many features, the widest and the narrowest show the most.
-    narrowest = order[max(1, np.count_nonzero(variances) - 1)] if len(order) > 2 else None
+    narrowest = order[max(1, int(np.count_nonzero(variances)) - 1)] if len(order) > 2 else None
     view = None if narrowest is None else (int(order[0]), int(narrowest))
     shown = np.sort(order[: _MOST_BARS - (len(order) > _MOST_BARS)])
 
@@ -69,26 +81,36 @@ def _opening(run: Run, variances: Floats, shares: list[Floats]) -> list[Beat]:
             scaler.offset,
             scaler.offset + step,
             f"{unit} {number(step.sum(), 3)}",
-            tag_beyond=kind == "standard",
         )
         for step in np.diag(scaler.spread)[list(view or range(len(labels)))]
         if variances[step.argmax()]
     )
 
+    gaps = " + ".join(["Δx²", "Δy²", "…"][: len(labels)])
+    terms = "Every feature adds its gap, squared,", "in whatever unit it has."
+    distance = Formula("Squared distance", gaps, terms)
+
     def show(progress: float) -> Panels:
         stretch = ease(progress)
-        now = shares[0] + stretch * (shares[1] - shares[0])
+        now = _shares(variances / scaler.spread ** (2 * stretch))
         names, values = [labels[i] for i in shown], now[shown].tolist()
         if len(shown) < len(labels):
             names.append(f"The other {len(labels) - len(shown)}")
             values.append(max(0.0, 1 - sum(values)))
-        heading = "Raw units" if progress == 0 else capital(SCALED[kind]) if progress >= 1 else "…"
+        heading = (
+            capital(SCALED[kind])
+            if progress >= 1
+            else f"{_DOING[kind]}…"
+            if progress
+            else "Raw units"
+        )
         scatter = Scatter(
             space, links=rulers, heading=heading, view=view, scaled_ticks=True, stretch=stretch
         )
-        return Panels((scatter,), (Bars("Share of the variance", tuple(names), tuple(values)),))
+        bars = Bars("Share of the variance", tuple(names), tuple(values))
+        return Panels((scatter,), (bars, _FORMULAS[kind] if progress else distance))
 
-    before, after = (_balance(labels, share, 28) for share in shares)
+    before, after = (_balance(labels, share) for share in shares)
     if len(labels) == 1:
         first = "One feature decides every distance", "It holds all of the variance."
     elif shares[0].max() > 1.2 / len(labels):
@@ -107,7 +129,7 @@ def _opening(run: Run, variances: Floats, shares: list[Floats]) -> list[Beat]:
             *first,
             still(raw),
             summary=("Before", f"{before}."),
-            thumbnail=raw.main + raw.side,
+            thumbnail=raw.main + raw.side[:1],
         ),
         Beat(
             "stretch",
@@ -115,7 +137,7 @@ def _opening(run: Run, variances: Floats, shares: list[Floats]) -> list[Beat]:
             show,
             2.2,
             summary=(f"After {_DOING[kind].lower()}", f"{after}."),
-            thumbnail=stretched.main + stretched.side,
+            thumbnail=stretched.main + stretched.side[:1],
         ),
     ]
 
@@ -130,7 +152,9 @@ def _endings(runs: list[Run], ends: list[Scatter]) -> list[Beat]:
     if moved:
         title = f"{doing} changes who is nearest"
         verb = "ends" if moved == 1 else "end"
-        caption = f"From the same start, {moved:,} of {points:,} points {verb} in another cluster{RINGED}."
+        caption = (
+            f"Same start, yet {moved:,} of {points:,} points {verb} in another cluster{RINGED}."
+        )
     else:
         title, caption = (
             f"{doing} changes nothing here",
@@ -150,14 +174,14 @@ def _endings(runs: list[Run], ends: list[Scatter]) -> list[Beat]:
 
     before, after = found = [class_match(run.history, classes) for run in runs]
     ends = [
-        replace(end, footer=(matches(match, classes), end.footer[bool(run.history.converged)]))
+        replace(end, footer=(matches(match, classes),)) if run.history.converged else end
         for end, match, run in zip(ends, found, runs, strict=True)
     ]
     gain, name = after.matched - before.matched, short(classes.name, 16)
     verdict = "helps" if gain > 0 else "hurts" if gain < 0 else "neither helps nor hurts"
     facts = {**facts, "raw": f"{before.matched:,}", "scaled": f"{after.matched:,}"}
-    title = f"Here, {doing.lower()} {verdict}"
-    caption = f"{before.matched:,} match their {name} raw, and {after.matched:,} scaled."
+    title = title if stopped else f"Here, {doing.lower()} {verdict}"
+    caption = f"Points that match their {name}: {before.matched:,} raw, {after.matched:,} scaled."
     if moved:
         caption += f" {moved:,} changed cluster{RINGED}."
     judged = Beat(

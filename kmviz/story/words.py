@@ -7,6 +7,7 @@ from math import floor, log10
 # Captions mark rings with this, so that it can be dropped when the rings are switched off.
 RINGED = " (ringed)"
 INERTIA = "Sum of squared distances"
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SCALED = {"none": "raw", "standard": "standardized", "minmax": "min-max scaled"}
 
 
@@ -15,12 +16,19 @@ def number(value: float, digits: int = 4) -> str:
     if value == 0:
         return "0"
     power = floor(log10(abs(value)))
-    if -5 < power < 10:
-        text = f"{value:,.{max(0, digits - 1 - power)}f}"
-        text = text.rstrip("0").rstrip(".") if "." in text and value == round(value, 2) else text
-    else:
-        text = f"{value:.{digits - 1}e}"
+    if not -5 < power < 10:
+        return scientific(value, digits)
+    text = f"{value:,.{max(0, digits - 1 - power)}f}"
+    if "." in text and value == round(
+        value, max(0, digits - 1 - power)
+    ):  # it is exact, so zeros would add nothing
+        text = text.rstrip("0").rstrip(".")
     return text.replace("-", "−")
+
+
+def scientific(value: float, digits: int) -> str:
+    mantissa, power = f"{value:.{digits - 1}e}".split("e")
+    return f"{mantissa.replace('-', '−')}×10{str(int(power)).translate(_RAISED)}"
 
 
 def score(value: float) -> str:
