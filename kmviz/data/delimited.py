@@ -12,6 +12,7 @@ from kmviz.data.files import check_size
 from kmviz.data.layout import SAMPLE_ROWS, Layout, Row, commonest, find_layout
 from kmviz.data.numerals import GAPS, proven_marks
 from kmviz.errors import KmvizError
+from kmviz.limits import MAX_VALUES
 
 SPACES = " "  # any run of spaces and tabs
 _ALIGNED = "  "  # tabs or two spaces or more, so that a name may hold a space
@@ -30,7 +31,9 @@ def read_delimited(
     sep = sep or _detect_separator(head, decimal, source)
     layout = find_layout(list(_split(head, sep)), header, source)
     layout = _name_row_labels(layout, source)
-    check_size(text.count("\n") - layout.body[0].line + 1, _widths(layout)[1], source)
+    width, used = _widths(layout)
+    if len(text) * used > MAX_VALUES:
+        check_size(text.count("\n") - layout.body[0].line + 1, used, source)
 
     # Where the decimal mark is in doubt, pandas must leave the fractions as text.
     marks = set(proven_marks(n for row in layout.body for n in row.numbers.values()))
@@ -46,7 +49,7 @@ def read_delimited(
         csv.writer(regular, delimiter="\t").writerows(
             _repair(_split(lines, sep), sep, layout, source)
         )
-        table = _parse(regular.getvalue(), "\t", mark, _widths(layout)[0])
+        table = _parse(regular.getvalue(), "\t", mark, width)
     return table, layout, sep
 
 
@@ -109,7 +112,8 @@ def _detect_separator(head: list[tuple[int, str]], decimal: str | None, source: 
             continue
         rows = samples[sep] = [row for row in _split(head, sep) if not row.comment]
         data = [row for row in rows if row.numbers]
-        if not data:
+        # A lone header such as "Delta 13 C,Mass" is no row of data.
+        if not data or (len(rows) == 1 and len(data[0].words) > len(data[0].numbers)):
             scores[sep] = -1 / max((row.extent for row in rows), default=1)
             continue
         width = commonest([len(row.cells) for row in data])
@@ -119,7 +123,7 @@ def _detect_separator(head: list[tuple[int, str]], decimal: str | None, source: 
         share = in_numbers / sum(len(cell) for row in data for cell in row.cells)
         above = [row for row in rows if row.line < data[0].line]
         named = any(len(row.cells) == width or row.extent == extent for row in above[-2:])
-        covered = len(data) / (len(rows) - len(above))
+        covered = len(data) / (len(rows) - bool(above))
         bonus = 0.5 * named + head_start * (width > 1)
         scores[sep] = (share * evenness[sep] + bonus) * covered
     if evenness.get("\t", 1) < evenness.get(_ALIGNED, 0):
@@ -203,10 +207,15 @@ def _read_regular(body: str, sep: str, decimal: str, layout: Layout) -> pd.DataF
         table = _parse(body, sep, decimal, width)
     except pd.errors.ParserError:
         return None
-    gaps = table[used - 1].isna()
+    gaps = table[used - 1 if sep == SPACES else max(layout.body[0].numbers, default=0)].isna()
     if gaps.any() and (sep == SPACES or table[gaps].isna().all(axis=1).any()):
         return None  # a short row, or an empty one
     return table
+
+
+def _swallows_rows(cell: str, sep: str, used: int) -> bool:
+    lines = cell.split("\n")[1:]
+    return all(line.count(sep) >= used - 1 and re.search(r"\d", line) for line in lines)
 
 
 def _repair(rows: Iterable[Row], sep: str, layout: Layout, source: str) -> Iterator[list[str]]:
@@ -216,7 +225,7 @@ def _repair(rows: Iterable[Row], sep: str, layout: Layout, source: str) -> Itera
         cells = row.cells
         if row.comment:
             continue
-        if any(cell.count("\n") > 1 and sep in cell for cell in cells) and len(cells) < used:
+        if any(_swallows_rows(cell, sep, used) for cell in cells if "\n" in cell):
             raise KmvizError(f"Row {row.line:,} of {source} opens a quotation mark; close it.")
         if len(cells) > width and sep == "\t" and len(row.filled) == used:
             cells = [cell for cell in cells if cell]

@@ -1,5 +1,6 @@
 """Getting at a file's bytes and text, within the limits."""
 
+import math
 import sys
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,6 +10,7 @@ from kmviz.errors import KmvizError
 from kmviz.limits import MAX_FILE_BYTES, MAX_VALUES
 
 _CHUNK = 1 << 24
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def check_size(rows: int, columns: int, source: str) -> None:
@@ -68,7 +70,9 @@ def decode(raw: bytes, encoding: str | None, source: str) -> str:
 
     remedy = "give its encoding with --encoding (encoding= in read_table)"
     if encoding is None:
-        match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        # The first that decodes, not the most word-like: that would garble UTF-8's minus signs.
+        matches = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf)
+        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         text = None if match is None else str(match)
     else:
         try:

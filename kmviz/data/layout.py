@@ -129,6 +129,11 @@ def _detect_header(rows: list[Row], numeric: set[int], source: str) -> Row | Non
         for row in rows[:first]
         if row.words and 2 * len(row.filled) >= full and _names_columns(row, numeric, full)
     ]
+    # Between spaces, a title splits into more cells than the table has.
+    widest = max((len(row.cells) for row in rows[first:]), default=full)
+    lines = {row.line for row in rows}
+    fitting = [row for row in candidates if row.extent <= widest]
+    candidates = fitting or [row for row in candidates if row.line + 1 in lines]
     numbered = first < len(rows) and _is_numbered_header(rows[first], rows[first + 1 :])
     if not candidates:
         return rows[first] if numbered else None

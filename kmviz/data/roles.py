@@ -41,6 +41,7 @@ def reasons_to_leave_out(table: pd.DataFrame, skip: Collection[str] = ()) -> dic
         return [name for name in remaining() if name in whole and test(name)]
 
     leave_out(find(lambda name: _ID_NAME.fullmatch(_words(name))), "ID", keeping=1)
+    leave_out(find(lambda name: "date" in _words(name).split()), "date", keeping=1)
     leave_out(find(lambda name: _CLASS_NAME.fullmatch(_words(name))), "class code", keeping=1)
     unnamed = table.columns[0] == "x0" and "x1" not in table
     first = find(lambda name: unnamed and name == "x0" and _counts_rows(whole[name], least=2))

@@ -29,7 +29,7 @@ def _elongated(rng: RandomState) -> list[Floats]:
 
 def _outliers(rng: RandomState) -> list[Floats]:
     near = [_blob(rng, 70, x, y, 0.5) for x, y in [(2, 2), (5.2, 2.4), (3, 8)]]
-    return [*near, _blob(rng, 6, 20, 12, 1.1)]
+    return [*near, _blob(rng, 6, 18, 12.5, 1.1)]
 
 
 # Each returns one array of points for each true class.

@@ -22,6 +22,7 @@ _SUMMARY = re.compile(
     r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median)\s*:?", re.IGNORECASE
 )
 _FOOTER_ROWS = 10
+_PROBE = 10_000
 
 
 def name_columns(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
@@ -54,7 +55,7 @@ def _is_footer(table: pd.DataFrame, position: int) -> bool:
         if _SUMMARY.fullmatch(word.strip()):
             return (table[name] == word).sum() == 1  # or else it is a class
     if table.shape[1] > 1 and len(row) == 1 and table.columns[0] in words:
-        return bool(re.search(r":|\S+ \S+ \S+ ", row.iloc[0]))
+        return bool(re.search(r":|\S+ \S+ \S+ |^```", row.iloc[0]))
     return not words and position >= _FOOTER_ROWS and _sums_the_rest(table, row, position)
 
 
@@ -81,15 +82,19 @@ def parse_cells(
     table = table.copy(deep=False)
     for name, column in table.items():
         if holds_text(column):
-            column = _trim(column, {*GAPS, *words})
-            if mostly_numbers(column):
-                column = parse_column(column, decimal=decimal, likely=likely, point=point)
-            table[name] = column
+            trimmed = _trim(column, words)
+            if mostly_numbers(trimmed):
+                trimmed = parse_column(trimmed, decimal=decimal, likely=likely, point=point)
+            if trimmed is not column:
+                table[name] = trimmed
     return table
 
 
-def _trim(column: pd.Series, gaps: set[str]) -> pd.Series:
-    cells = np.asarray(column, dtype=object)
+def _trim(column: pd.Series, words: Sequence[str]) -> pd.Series:
+    gaps = {*GAPS, *words}
+    # A probe will do for padding, which changes no number and no class.
+    probe = column if words else column.iloc[:: len(column) // _PROBE + 1]
+    cells = np.asarray(probe, dtype=object)
     texts = [cell for cell in pd.unique(cells) if isinstance(cell, str)]
     if gaps.isdisjoint(texts) and texts == list(map(str.strip, texts)):
         return column

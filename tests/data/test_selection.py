@@ -1,0 +1,65 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+from kmviz.data.selection import match_column, select_features
+from kmviz.data.tables import read_table
+from kmviz.errors import KmvizError
+
+ROWS = [[1, 2], [None, 4], [5, 6]]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        ROWS,
+        np.array(ROWS, dtype=float),
+        pd.DataFrame(ROWS, columns=["a", "a"], dtype="Int64", index=[7, 7, 9]),
+        pl.DataFrame(ROWS, schema=["a", "b"], orient="row"),
+    ],
+)
+def test_inputs_drop_gaps_and_align_truth(data):
+    features = select_features(data, truth=["v", "w", "u"])
+    assert features.values.tolist() == [[1, 2], [5, 6]]
+    assert features.dropped == 1
+    assert (features.truth.names, features.truth.codes.tolist()) == (("u", "v"), [1, 0])
+
+
+def test_values_are_a_frozen_copy(caplog):
+    array = np.array([1.0, 2.0])
+    features = select_features(array)
+    array[0] = 9
+    assert features.values.tolist() == [[1], [2]]
+    assert not features.values.flags.writeable
+    assert not caplog.text
+
+
+def test_default_columns_are_the_measurements(caplog):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 2)), columns=["a", "b"])
+    table = table.assign(n=range(30), kind=[1, 2, 3] * 10, blank=np.nan)
+    assert select_features(table).columns == ("a", "b")
+    assert "'n' (row counter); 'kind' (class code); 'blank' (empty)" in caplog.text
+    assert select_features(table, columns=["N", 3]).columns == ("n", "kind")
+    with pytest.raises(KmvizError, match="30 in 'blank'"):
+        select_features(table, columns=["a", "blank"])
+
+
+def test_names_match_loosely_and_suggest():
+    assert match_column("Body Mass (g)", ["x", "body_mass_g"]) == 1
+    with pytest.raises(KmvizError, match="did you mean 'body_mass_g'"):
+        match_column("bdy mass", ["x", "body_mass_g"])
+
+
+def test_a_suspected_marker_stops_until_settled():
+    array = np.random.default_rng(0).normal(10, 1, (40, 2))
+    array[3, 0] = array[5, 1] = -200
+    with pytest.raises(KmvizError, match="--missing=-200"):
+        select_features(array)
+    assert select_features(read_table(array, missing=-200)).dropped == 2
+    assert select_features(read_table(array, missing=[])).values.min() == -200
+
+
+def test_too_many_values_are_refused():
+    with pytest.raises(KmvizError, match="limit"):
+        select_features(np.broadcast_to(1.0, (60_000_000, 2)))
