@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import pandas as pd
 
@@ -21,6 +22,7 @@ _UNUSED = "\x1f"  # as a separator, one column; as a decimal mark, none
 _SEPARATORS = {"\t": 0.3, ";": 0.3, "|": 0.3, ",": 0.1, _ALIGNED: 0.02, SPACES: 0.01, _UNUSED: 0}
 _SEP_REMEDY = "give the separator with --sep (sep= in read_table)"
 _SAMPLE_CHARACTERS = 30_000
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 
 
 def read_delimited(
@@ -33,7 +35,7 @@ def read_delimited(
     layout = _name_row_labels(layout, source)
     width, used = _widths(layout)
     if len(text) * used > MAX_VALUES:
-        check_size(text.count("\n") - layout.body[0].line + 1, used, source)
+        check_size(max(map(text.count, "\r\n")) - layout.body[0].line + 1, used, source)
 
     # Where the decimal mark is in doubt, pandas must leave the fractions as text.
     marks = set(proven_marks(n for row in layout.body for n in row.numbers.values()))
@@ -41,10 +43,12 @@ def read_delimited(
     mark = mark if len(mark) == 1 and mark != sep else _UNUSED
 
     start = layout.body[0].line
-    body = text.split("\n", start - 1)[-1]
-    table = _read_regular(body, sep, mark, layout)
+    first = next(islice(_LINE.finditer(text), start - 1, None))
+    # pandas can shift cells after a bare carriage return.
+    regular_ends = not first[0].endswith("\r")
+    table = _read_regular(text, first.start(), sep, mark, layout) if regular_ends else None
     if table is None:
-        lines = enumerate(io.StringIO(body), start)
+        lines = enumerate(io.StringIO(text[first.start() :], newline=None), start)
         regular = io.StringIO()
         csv.writer(regular, delimiter="\t").writerows(
             _repair(_split(lines, sep), sep, layout, source)
@@ -57,8 +61,8 @@ def _head(text: str, header: int | None) -> list[tuple[int, str]]:
     """Return the first lines that hold anything, with their numbers."""
     lines: list[tuple[int, str]] = []
     counted = characters = 0
-    for number, match in enumerate(re.finditer(r".*\n|.+", text), 1):
-        line = match[0]
+    for number, match in enumerate(_LINE.finditer(text), 1):
+        line = match[1] + "\n"
         if number < (header or 0):
             continue
         lines.append((number, line))
@@ -114,7 +118,7 @@ def _detect_separator(head: list[tuple[int, str]], decimal: str | None, source: 
         data = [row for row in rows if row.numbers]
         # A lone header such as "Delta 13 C,Mass" is no row of data.
         if not data or (len(rows) == 1 and len(data[0].words) > len(data[0].numbers)):
-            scores[sep] = -1 / max((row.extent for row in rows), default=1)
+            scores[sep] = head_start * any(row.extent > 1 for row in rows) - 1
             continue
         width = commonest([len(row.cells) for row in data])
         extent = commonest([row.extent for row in data])
@@ -178,11 +182,13 @@ def _widths(layout: Layout) -> tuple[int, int]:
     return width, max(used, commonest([row.extent for row in even]))
 
 
-def _parse(text: str, sep: str, decimal: str, width: int) -> pd.DataFrame:
+def _parse(text: str, sep: str, decimal: str, width: int, start: int = 0) -> pd.DataFrame:
+    stream = io.BytesIO(text.encode())
+    stream.seek(len(text[:start].encode()))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # mixed columns are parsed later
         return pd.read_csv(
-            io.BytesIO(text.encode()),
+            stream,
             sep=r"\s+" if sep == SPACES else sep,
             decimal=decimal,
             header=None,
@@ -193,10 +199,12 @@ def _parse(text: str, sep: str, decimal: str, width: int) -> pd.DataFrame:
         )
 
 
-def _read_regular(body: str, sep: str, decimal: str, layout: Layout) -> pd.DataFrame | None:
+def _read_regular(
+    text: str, start: int, sep: str, decimal: str, layout: Layout
+) -> pd.DataFrame | None:
     """Read at pandas' own speed, or return None if some row needs a closer look."""
     width, used = _widths(layout)
-    has_comments = "#" in body and "\n#" in body
+    has_comments = text.find("#", start) >= 0 and text.find("\n#", start) >= 0
     if has_comments or any(len(row.cells) > width for row in layout.body):
         return None
     if sep == _ALIGNED:
@@ -204,7 +212,7 @@ def _read_regular(body: str, sep: str, decimal: str, layout: Layout) -> pd.DataF
             return None
         sep = SPACES
     try:
-        table = _parse(body, sep, decimal, width)
+        table = _parse(text, sep, decimal, width, start)
     except pd.errors.ParserError:
         return None
     gaps = table[used - 1 if sep == SPACES else max(layout.body[0].numbers, default=0)].isna()

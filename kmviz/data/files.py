@@ -65,7 +65,7 @@ def _missing_file_remedy(path: Path) -> str:
 
 
 def decode(raw: bytes, encoding: str | None, source: str) -> str:
-    """Return a file's text, with plain line ends."""
+    """Return a file's text."""
     from charset_normalizer import from_bytes
 
     remedy = "give its encoding with --encoding (encoding= in read_table)"
@@ -83,5 +83,4 @@ def decode(raw: bytes, encoding: str | None, source: str) -> str:
         raise KmvizError(
             f"{source} is not a text table or a spreadsheet; save it as CSV or .xlsx, or {remedy}."
         )
-    text = text.removeprefix("\ufeff").removesuffix("\x1a")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return text.removeprefix("\ufeff").removesuffix("\x1a")
