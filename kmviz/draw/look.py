@@ -88,9 +88,10 @@ class Look:
         flat += [color for slot in slots for color in (self.color(slot), self.tint(slot))]
         lettering = [mix(theme.paper, theme.ink, step / 10) for step in range(1, 10)]
         edges = [(theme.panel, theme.grey)]
+        faint = [mix(theme.paper, self.tint(slot), 0.5) for slot in slots]  # one step is enough
         for slot in slots:
             color, tint = self.color(slot), self.tint(slot)
-            edges += [(tint, color), (theme.paper, tint), (color, theme.ink), (tint, theme.ink)]
+            edges += [(tint, color), (color, theme.ink), (tint, theme.ink)]
         blends = [mix(a, b, share) for share in (0.5, 0.75, 0.25) for a, b in edges]
-        colors = list(dict.fromkeys(chain(flat, lettering, blends)))[:_PALETTE_ROOM]
+        colors = list(dict.fromkeys(chain(flat, lettering, faint, blends)))[:_PALETTE_ROOM]
         return np.array([rgb(color) for color in colors], dtype=np.uint8)

@@ -22,7 +22,7 @@ class Theme:
     clusters: tuple[str, ...]
 
 
-# The first six cluster colours follow Okabe and Ito's set for colour-blind viewers. Later ones
+# The first five cluster colours follow Okabe and Ito's set for colour-blind viewers. Later ones
 # alternate dark and light, and lean on shape and number too.
 THEMES = {
     "light": Theme(
@@ -34,7 +34,7 @@ THEMES = {
         grey="#868f9f",
         tint=0.17,
         clusters=(
-            *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#5b3a9b"),
+            *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#5b3a9b", "#56b4e9"),
             *("#999933", "#882255", "#2cb5b0", "#8c510a", "#ee6677", "#1f3a7a", "#66b032"),
             *("#aa33aa", "#c9b200", "#11602d", "#9a8cf0", "#b2182b", "#4a6a78"),
         ),
@@ -48,7 +48,7 @@ THEMES = {
         grey="#8f99aa",
         tint=0.21,
         clusters=(
-            *("#4aa8f0", "#f5b52e", "#2fcb9a", "#ec9bc8", "#f57a3d", "#b0e2ff", "#a385ee"),
+            *("#4aa8f0", "#f5b52e", "#2fcb9a", "#ec9bc8", "#f57a3d", "#a385ee", "#b0e2ff"),
             *("#c8c85a", "#dd5f93", "#62e6df", "#c99455", "#ffa3a3", "#6f86f5", "#93dc5c"),
             *("#dc70e6", "#f5ea6a", "#4da868", "#d2c8ff", "#f2545f", "#90b2c0"),
         ),

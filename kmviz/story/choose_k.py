@@ -1,6 +1,6 @@
 """The sweep of k: one clustering turns into the next, beside the elbow and silhouette curves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,6 +15,7 @@ from kmviz.story.words import INERTIA, count, number, percent, score
 
 _NARRATED_KS = 3
 _MOTION = 0.9
+_NOISE = 4  # spreads by which a gap can climb through chance
 _ONE_SPLIT = 0.85  # a new cluster that takes this share of its points from one old cluster
 
 
@@ -31,7 +32,7 @@ def choose_k_story(sweep: Sweep, silhouettes: bool) -> Story:
         grid_caption=f"{endings[-1].title}. {endings[-1].caption}",
         grid_charts=tuple(
             replace(curve, xlabel="k", title=curve.title.replace(INERTIA, f"{INERTIA} (SSE)"))
-            for curve in view.curves(None, 2)
+            for curve in view.curves(None, ("elbow", "best"))
         ),
     )
 
@@ -51,11 +52,11 @@ class _View:
         self.silhouette_panels = self._silhouettes() if silhouettes else None
         self._morph = lru_cache(1)(self._prepare_morph)
 
-    def curves(self, position: int | None, flags: int = 0, grown: bool = True) -> tuple[Curve, ...]:
-        """The curves with a k in focus. `flags` of them point out the k that they suggest."""
+    def curves(self, position: int | None, flags: Sequence[str]) -> tuple[Curve, ...]:
+        """The curves up to the k in focus or, once there are flags to plant, whole."""
         sweep, ks = self.sweep, self.sweep.ks
-        shown = len(ks) if grown or position is None else position + 1
-        flag = (ks.index(sweep.elbow), "elbow") if sweep.elbow in ks and flags else None
+        shown = len(ks) if flags or position is None else position + 1
+        flag = (ks.index(sweep.elbow), "elbow") if sweep.elbow in ks and "elbow" in flags else None
         elbow = replace(elbow_curve(sweep), shown=shown, current=position, flag=flag)
         scored = tuple(self.scores.index.tolist())
         if not scored:
@@ -66,7 +67,7 @@ class _View:
         focus = (
             None if position is None or ks[position] not in scored else scored.index(ks[position])
         )
-        flag = (scored.index(sweep.best_silhouette), "best") if flags > 1 else None
+        flag = (scored.index(sweep.best_silhouette), "best") if "best" in flags else None
         so_far = sum(k in scored for k in ks[:shown])
         span = ks[0], ks[-1]
         curve = Curve(
@@ -74,14 +75,14 @@ class _View:
         )
         return replace(elbow, xlabel=""), curve
 
-    def show(self, before: int, after: int, flags: int = 0) -> Callable[[float], Panels]:
+    def show(self, before: int, after: int, flags: Sequence[str] = ()) -> Callable[[float], Panels]:
         def panels(progress: float) -> Panels:
             # Scores belong to finished clusterings, so they wait for the motion to end.
             done = after if progress >= 1 else before
             main: tuple[Panel, ...] = (self.scatter(before, after, ease(progress)),)
             if self.silhouette_panels:
                 main += (self.silhouette_panels[done],)
-            return Panels(main, self.curves(done, flags, grown=flags > 0))
+            return Panels(main, self.curves(done, flags))
 
         return panels
 
@@ -176,49 +177,64 @@ def _k_beat(view: _View, position: int) -> Beat:
 
 
 def _endings(view: _View) -> list[Beat]:
+    """What the elbow suggests and what the silhouette does. The last title sums up both."""
     sweep, ks = view.sweep, view.sweep.ks
-    elbow, best, last = sweep.elbow, sweep.best_silhouette, len(ks) - 1
+    elbow, best = sweep.elbow, sweep.best_silhouette
     facts = {"elbow": str(elbow or "–"), "best": str(best or "–")}
+
+    def beat(kind: str, title: str, caption: str, before: int, after: int, flags: str) -> Beat:
+        show = view.show(ks.index(before), ks.index(after), flags.split())
+        motion, summary = _MOTION * (before != after), (title, "")
+        return Beat(kind, title, caption, show, motion, None, facts, summary, rank=Rank.TELLING)
+
     if elbow is None:
-        title = "There is no clear elbow"
-        why = "No clear elbow: the curve falls much as it would for uniform noise."
-        caption = (
-            why
-            if len(ks) > 2
-            else f"No clear elbow: {count(len(ks), 'value')} of k cannot show a bend."
-        )
-    else:
-        title = f"The elbow suggests k = {elbow}"
-        caption = f"Past k = {elbow}, more clusters help no more than they would in uniform noise."
-        if elbow == ks[-1]:
-            caption = f"It still beats noise at k = {elbow}, the end of the range: try more."
-        elif elbow == ks[0]:
-            caption = (
-                f"k = {elbow} does best against noise, at the start of the range: try fewer too."
-            )
-    at_elbow = ks.index(elbow) if elbow in ks else last
+        title, caption = "There is no clear elbow", f"No clear elbow: {_why_no_elbow(sweep)}."
+        if best is None:
+            return [beat("elbow", title, caption, ks[-1], ks[-1], "elbow")]
+        # A silhouette peaks somewhere even in noise, so it does not get the last word.
+        return [
+            beat(
+                "silhouette",
+                f"The silhouette favours k = {best}",
+                _peak(view),
+                ks[-1],
+                best,
+                "best",
+            ),
+            beat("elbow", f"{title} to back k = {best}", caption, best, best, "best"),
+        ]
 
-    def beat(kind: str, title: str, caption: str, before: int, after: int, flags: int) -> Beat:
-        motion = _MOTION * (before != after)
-        show = view.show(before, after, flags)
-        return Beat(
-            kind, title, caption, show, motion, facts=facts, summary=(title, ""), rank=Rank.TELLING
-        )
-
-    beats = [beat("elbow", title, caption, last, at_elbow, 1)]
+    caption = f"Past k = {elbow}, more clusters help little more than they would in noise."
+    if elbow == ks[0]:
+        caption = f"k = {elbow} does best against noise, at the start of the range: try fewer too."
+    first = beat("elbow", f"The elbow suggests k = {elbow}", caption, ks[-1], elbow, "elbow")
     if best is None:
-        return beats
-    caption = f"The mean silhouette peaks at k = {best} ({score(view.scores[best])})"
-    if best == ks[-1] and len(view.scores) > 1:
-        caption += ", the end of the range: try more."
-    elif best == view.scores.index[0] and len(view.scores) > 1:
-        caption += ", the start of the range." if best > 2 else ", the first k that it can score."
-    else:
-        caption += "."
-    if elbow is None:
-        title = f"No clear elbow; the silhouette favours k = {best}"
-    elif elbow == best:
+        return [first]
+    title = f"They disagree: the elbow says {elbow}, the silhouette {best}"
+    if elbow == best:
         title = f"The elbow and the silhouette agree on k = {best}"
-    else:
-        title = f"They disagree: the elbow says {elbow}, the silhouette {best}"
-    return [*beats, beat("silhouette", title, caption, at_elbow, ks.index(best), 2)]
+    return [first, beat("silhouette", title, _peak(view), elbow, best, "elbow best")]
+
+
+def _why_no_elbow(sweep: Sweep) -> str:
+    if len(sweep.ks) <= 2:
+        return f"{count(len(sweep.ks), 'value')} of k cannot show a bend"
+    gaps = sweep.scores[["gap", "gap_spread"]].dropna()
+    if len(gaps) < 3:
+        return "there are too few distinct points to tell"
+    climb = gaps["gap"] - gaps["gap"].iloc[0]
+    if (climb <= _NOISE * gaps["gap_spread"]).all():
+        return "over this range, the sum falls no faster than it does for noise"
+    if climb.idxmax() >= sweep.ks[-2]:
+        return "the sum still falls faster than for noise, so try larger values of k"
+    return "the sum falls faster than for noise, but levels off at no one k"
+
+
+def _peak(view: _View) -> str:
+    best, scored = view.sweep.best_silhouette, view.scores.index
+    where = ""
+    if len(scored) > 1 and best == scored[-1]:
+        where = ", the end of the range: try more"
+    elif len(scored) > 1 and best == scored[0]:
+        where = ", the lower end of the range"
+    return f"The mean silhouette peaks at k = {best} ({score(view.scores[best])}){where}."

@@ -117,7 +117,7 @@ def distance_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
 
     total, nearest = number(run.steps[1].inertia), number(distances[point, own], 3)
     terms = ("x: a point", "c: the center of its cluster", "Σ: add up over all points")
-    formula = Formula(INERTIA, "Σ ||x − c||²", terms)
+    formula = Formula(INERTIA, "Σ |x − c|²", terms)
     summed = Panels((replace(plain, spokes=run.labels(1)),), (side[0], formula))
     return [
         Beat(
@@ -140,10 +140,10 @@ def distance_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
         ),
         Beat(
             "formula",
-            "k-means makes one sum as small as it can",
-            f"Square each line’s length and add them up: Σ ||x − c||² = {total}.",
+            "k-means works to lower one sum",
+            f"Square each line’s length and add them up: Σ |x − c|² = {total}.",
             still(summed),
             facts={"inertia": total},
-            summary=("The sum to lower", f"Σ ||x − c||² = {total}"),
+            summary=("The sum to lower", f"Σ |x − c|² = {total}"),
         ),
     ]

@@ -18,10 +18,9 @@ def number(value: float, digits: int = 4) -> str:
     power = floor(log10(abs(value)))
     if not -5 < power < 10:
         return scientific(value, digits)
-    text = f"{value:,.{max(0, digits - 1 - power)}f}"
-    if "." in text and value == round(
-        value, max(0, digits - 1 - power)
-    ):  # it is exact, so zeros would add nothing
+    decimals = max(0, digits - 1 - power)
+    text = f"{value:,.{decimals}f}"
+    if decimals and value == round(value, decimals):  # it is exact, so zeros would add nothing
         text = text.rstrip("0").rstrip(".")
     return text.replace("-", "−")
 
