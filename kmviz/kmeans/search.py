@@ -15,13 +15,13 @@ from kmviz.kmeans.trials import Trials, affordable_starts, effort_per_row, try_s
 _SEARCHED_ROWS = 2_000
 _MOST_STARTS = 100
 _SWAP_ROUNDS = 8
-_SAME = 5e-4  # results whose inertias differ by less than this share count as one
+_SAME = 1e-4  # results whose inertias differ by less than this share count as one
 
 # A small sample cannot rank optima within a percent of each other, so a larger one has the say.
 _FINAL_ROWS = 25_000
 _FINAL_EFFORT = 6_000_000  # fewer rows when there are many features or clusters
-_FINALISTS = 10
-_FINAL_ITERATIONS = 25
+_HEATS = ((40, 3), (16, 10))  # how many results go on, and for how many iterations
+_FINALISTS, _FINAL_SWAPS, _FINAL_ITERATIONS = 5, 16, 30
 
 
 def best_runs(problem: Problem, ks: Sequence[int]) -> Iterator[History]:
@@ -41,8 +41,10 @@ def best_runs(problem: Problem, ks: Sequence[int]) -> Iterator[History]:
         trials = _search(sample, starts, count, options.max_iter, rng)
         tried = len(trials.centers)
         if len(final_sample.rows) > len(sample.rows):
-            iterations = min(_FINAL_ITERATIONS, options.max_iter)
-            trials = _search(final_sample, _leaders(trials), _FINALISTS, iterations, rng)
+            for kept, iterations in _HEATS:
+                trials = try_starts(final_sample, _leaders(trials, kept), iterations)
+            finalists = _leaders(trials, _FINALISTS)
+            trials = _search(final_sample, finalists, _FINAL_SWAPS, _FINAL_ITERATIONS, rng)
         run = problem.run(trials.best)
         if previous is not None and run.inertia > previous.inertia:
             # Repeated centers start empty and are moved onto far points, which can only help.
@@ -76,9 +78,9 @@ def _grown(sample: Sample, centers: Floats, k: int, count: int, rng: np.random.G
     return np.concatenate([np.tile(centers, (count, 1, 1)), added], axis=1)
 
 
-def _leaders(trials: Trials) -> Floats:
-    """Return the centers of the best few different results."""
+def _leaders(trials: Trials, count: int) -> Floats:
+    """Return the centers of the `count` best different results."""
     order = trials.inertias.argsort()
     inertias = trials.inertias[order]
     different = np.append(True, inertias[1:] > inertias[:-1] * (1 + _SAME))
-    return trials.centers[order[different][:_FINALISTS]]
+    return trials.centers[order[different][:count]]
