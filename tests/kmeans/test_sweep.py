@@ -11,6 +11,7 @@ from sklearn.metrics import silhouette_samples
 from kmviz import KmvizError
 from kmviz.data.selection import select_features
 from kmviz.kmeans.sweep import sweep
+from kmviz.kmeans.trials import Trials
 
 
 def swept(points, ks=None, **options):
@@ -67,6 +68,13 @@ def test_the_curve_never_rises_however_poor_the_search(seed):
     points = np.random.default_rng(seed).lognormal(size=(2500, 2))
     result = swept(points, [1, 2, 6, 7, 8, 9], init="random", n_init=1, max_iter=1, seed=seed)
     assert result.scores["inertia"].is_monotonic_decreasing
+
+
+def test_the_curve_does_not_rise_when_the_search_is_misled(monkeypatch):
+    found = {1: [0], 2: [1, 150], 3: [1, 100, 200], 4: [0, 1, 2, 150]}
+    misled = property(lambda trials: np.array(found[trials.centers.shape[1]], float)[:, None])
+    monkeypatch.setattr(Trials, "best", misled)
+    assert swept([0, 1, 2, 100, 200], range(1, 5)).scores.loc[3:, "inertia"].tolist() == [2, 0.5]
 
 
 def test_clusters_keep_their_numbers():
