@@ -39,7 +39,7 @@ class Illustrated(ipywidgets.VBox):
     _ipython_display_ = None
 
     def __init__(self, children: list[ipywidgets.Widget], still: Callable[[], Pixels]) -> None:
-        self._still = still
+        self.still = still
         super().__init__(children)
 
     def __repr__(self) -> str:
@@ -48,7 +48,7 @@ class Illustrated(ipywidgets.VBox):
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         return {
             "text/plain": repr(self),
-            "image/png": b64encode(png_bytes(self._still())).decode("ascii"),
+            "image/png": b64encode(png_bytes(self.still())).decode("ascii"),
             "application/vnd.jupyter.widget-view+json": self.get_view_spec(),
         }
 

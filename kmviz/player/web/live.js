@@ -8,6 +8,7 @@ class Live {
   #requests = [];
   #waiting = false;
   #dragging = false;
+  #placingIn = null; // the player's visit in which the user began to click
 
   constructor(model, player) {
     Object.assign(this, { model, player });
@@ -24,18 +25,19 @@ class Live {
       return { x: (event.clientX - box.left) * zoom, y: (event.clientY - box.top) * zoom, zoom };
     };
     const report = (type, { x, y }) => {
-      const { handle, step, reel } = press;
+      const { handle, step, visit, reel } = press;
       const [dx, dy] = handle ? [handle.x - press.x, handle.y - press.y] : [0, 0];
-      this.#request({ type, reel, step, handle: handle?.index, x: x + dx, y: y + dy });
+      this.#request({ type, reel, step, visit, handle: handle?.index, x: x + dx, y: y + dy });
     };
 
     canvas.onpointerdown = (event) => {
       if (event.button !== 0) return;
       const at = locate(event);
-      press = { ...at, handle: this.#handleAt(at), step: this.player.step, reel: this.id };
-      if (!press.handle) return;
-      canvas.setPointerCapture(event.pointerId);
-      this.player.pause();
+      const { step, visit, playing } = this.player;
+      press = { ...at, handle: this.#handleAt(at), step, visit, reel: this.id };
+      if (press.handle) canvas.setPointerCapture(event.pointerId);
+      if (playing) this.player.pause();
+      press.places = !playing && !press.handle && this.#isInArea(at);
     };
     canvas.onpointermove = (event) => {
       const at = locate(event);
@@ -50,36 +52,46 @@ class Live {
       const wasDragging = this.#dragging;
       this.#dragging = false;
       if (wasDragging) report("drop", press.latest);
-      else if (event.type === "pointerup" && press && !press.moved) report("click", press);
+      else if (event.type === "pointerup" && press?.places && !press.moved) {
+        this.#placingIn = press.visit;
+        report("click", press);
+      }
       press = null;
     };
+    canvas.onkeydown = (event) => event.key === "Escape" && this.player.seek(this.player.step);
     // A finger on a handle drags it; anywhere else it scrolls the notebook.
     canvas.addEventListener("touchstart", (event) => press?.handle && event.preventDefault());
     this.#sendNext();
   }
 
   #handleAt({ x, y, zoom }) {
-    const { cover, reel, step } = this.player;
-    if (cover && !cover.standIn) return null;
-    const handles = (reel.slides[step]?.handles ?? []).map(([hx, hy], index) => {
-      return { index, x: hx, y: hy, distance: Math.hypot(hx - x, hy - y) };
+    const { reel, step, visit } = this.player;
+    if (this.#placingIn === visit) return null;
+    const reached = (reel.slides[step]?.handles ?? [])
+      .map(([hx, hy, radius], index) => {
+        return { index, x: hx, y: hy, radius, distance: Math.hypot(hx - x, hy - y) };
+      })
+      .filter(({ distance, radius }) => distance <= Math.max(radius, LEAST_REACH * zoom));
+    return reached.sort((a, b) => a.distance - b.distance)[0];
+  }
+
+  #isInArea({ x, y }) {
+    const areas = this.player.reel.slides[this.player.step]?.areas ?? [];
+    return areas.some(([left, top, right, bottom]) => {
+      return left <= x && x <= right && top <= y && y <= bottom;
     });
-    const [nearest] = handles.sort((a, b) => a.distance - b.distance);
-    return nearest?.distance <= Math.max(this.reach, LEAST_REACH * zoom) ? nearest : null;
   }
 
   #cursor(at) {
     if (this.#dragging) return "grabbing";
     if (this.#handleAt(at)) return "grab";
-    const holds = ([left, top, right, bottom]) =>
-      left <= at.x && at.x <= right && top <= at.y && at.y <= bottom;
-    return this.areas.some(holds) ? "crosshair" : "";
+    return this.#isInArea(at) ? "crosshair" : "";
   }
 
   #load() {
     const description = this.model.get("reel");
-    const { id, reach, areas, preview, previewStep } = description;
-    Object.assign(this, { id, reach, areas, complete: false });
+    const { id, preview, previewStep } = description;
+    Object.assign(this, { id, complete: false });
     const cover = { blob: new Blob([preview]), step: previewStep, standIn: true };
     this.player.load(new Reel(description), cover);
     this.#sendNext();
@@ -97,13 +109,15 @@ class Live {
     const wantsMore = !this.complete && !this.#dragging && canvases.size > 0;
     const more = { type: "more", reel: this.id, have: reel.count };
     const message = this.#requests.shift() ?? (wantsMore && more);
-    for (const canvas of canvases) canvas.dataset.loading = !this.complete;
+    for (const canvas of canvases) {
+      Object.assign(canvas.dataset, { reel: this.id, loading: !this.complete });
+    }
     if (!message) return;
     this.#waiting = true;
     this.model.send(message);
   }
 
-  #receive(message, [data]) {
+  #receive(message, [data] = []) {
     const { player } = this;
     if (message.type === "done") {
       this.#waiting = false;

@@ -11,6 +11,7 @@ class Player {
   // A picture {blob, step, standIn} shown in place of a step; a stand-in gives way to the still.
   cover = null;
   canvases = new Set();
+  visit = 0; // counts moves to a step, be it the same one
 
   #changes = 0;
   #glide = false;
@@ -100,6 +101,7 @@ class Player {
 
   #change(state, glide = false) {
     Object.assign(this, state);
+    if ("step" in state || "reel" in state) this.visit++;
     this.#glide = glide && !reducedMotion.matches;
     this.#changes++;
     this.#wake();
