@@ -1,7 +1,7 @@
 """Four features at once
 
-k-means works the same way in any number of dimensions. This run uses all four measurements, and
-is drawn on the two directions along which the penguins differ most.
+k-means works the same way in any number of dimensions. In raw units, grams drown out millimetres
+and body mass alone decides. Both runs are drawn on the same two principal components.
 
 Data: Horst, Hill and Gorman (2020), Palmer Station LTER.
 """
@@ -9,7 +9,4 @@ Data: Horst, Hill and Gorman (2020), Palmer Station LTER.
 import kmviz
 
 measurements = ["flipper_length_mm", "bill_length_mm", "bill_depth_mm", "body_mass_g"]
-history = kmviz.record(
-    "penguins", k=3, columns=measurements, scale="standard", init="random", seed=1
-)
-scene = kmviz.explain(history)
+scene = kmviz.compare_scaling("penguins", k=3, columns=measurements)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kmviz import KmvizError
 from kmviz.gallery.build import build_gallery
+from kmviz.gallery.entry import PREVIEW
 
 ROOT = Path(__file__).resolve().parents[1]
 SITE = ROOT / "site"
@@ -15,8 +16,14 @@ PICTURES = ROOT / "docs" / "pictures"
 MOST_BYTES = 4_000_000  # the pictures are committed, so they must stay small
 
 
+def source_of(name: str) -> Path:
+    """`<entry>.gif` is the animation, `<entry>.png` the preview and `<entry>-grid.png` the grid."""
+    entry = Path(name).stem.removesuffix("-grid")
+    return SITE / entry / (PREVIEW if name == f"{entry}.png" else entry + Path(name).suffix)
+
+
 def refresh_pictures() -> list[str]:
-    """Copy each linked `pictures/<entry>.gif` or `.png` from the site, and return the problems."""
+    """Copy each linked picture from the site, and return the problems."""
     pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
     links = {
         match: page
@@ -26,7 +33,7 @@ def refresh_pictures() -> list[str]:
     problems, total = [], 0
     PICTURES.mkdir(exist_ok=True)
     for name, page in links.items():
-        built = SITE / Path(name).stem / name
+        built = source_of(name)
         if built.exists():
             shutil.copyfile(built, PICTURES / name)
             total += built.stat().st_size

@@ -130,11 +130,12 @@ class TestChooseK:
     def test_noise_and_short_ranges_have_no_elbow(self):
         for scene in (kmviz.choose_k("uniform"), kmviz.choose_k("blobs", [2, 3])):
             assert scene.elbow is None
-            assert "no clear elbow" in scene[-2].caption.lower()
+            assert "no clear elbow" in scene[-1].caption.lower()
             assert "no clear elbow" in scene[-1].title.lower()
 
     def test_a_best_score_at_the_end_of_the_range_is_flagged(self):
-        assert "end of the range" in kmviz.choose_k("blobs", range(1, 5))[-1].caption
+        for beat in kmviz.choose_k("blobs", range(1, 5))[-2:]:
+            assert "end of the range" in beat.caption
 
 
 class TestFeatures:

@@ -116,7 +116,7 @@ class Canvas:
         pen.set_capstyle("butt" if line.dashed else "round")
         if line.dashed:
             pen.set_dashes(0, [line.width * length for length in DASHES])
-        self._renderer.draw_path(pen, _path(line.xy), self._flip)
+        self._renderer.draw_path(pen, _path(line.xy, len(line.xy) > 100), self._flip)
         pen.set_dashes(0, None)
 
     def _label(self, label: Label) -> None:
@@ -133,9 +133,10 @@ class Canvas:
         self._renderer.draw_image(self._pen, round(left), self._height - round(bottom), image)
 
 
-def _path(xy: NDArray[np.float64]) -> Path:
+def _path(xy: NDArray[np.float64], simplify: bool = False) -> Path:
     path = Path(xy)
-    path.should_simplify = False  # whatever the user's matplotlib settings say
+    # Set here, whatever the user's matplotlib settings say.
+    path.should_simplify, path.simplify_threshold = simplify, 0.15
     return path
 
 

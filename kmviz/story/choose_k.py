@@ -226,7 +226,7 @@ def _why_no_elbow(sweep: Sweep) -> str:
     if (climb <= _NOISE * gaps["gap_spread"]).all():
         return "over this range, the sum falls no faster than it does for noise"
     if climb.idxmax() >= sweep.ks[-2]:
-        return "the sum still falls faster than for noise, so try larger values of k"
+        return "at the end of the range the sum still beats noise, so try more"
     return "the sum falls faster than for noise, but levels off at no one k"
 
 

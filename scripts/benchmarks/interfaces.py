@@ -15,10 +15,11 @@ from scripts.benchmarks.cases import CASES, seconds
 
 _FILES = ("a.gif", "a.mp4", "a.pdf", "a.pptx", "a.html", "{}.png")
 _PEAK = """
-import resource, sys, kmviz
+import re, sys, kmviz
 scene = kmviz.explain(kmviz.record("penguins", 3, scale="standard", init="random"))
 scene.style(size=(1920, 1080)).save(sys.argv[1], duration=int(sys.argv[2]) / 25)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+# getrusage would report the peak of the process that started this one.
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
@@ -85,11 +86,12 @@ def measure() -> Iterator[tuple[str, str, float, float, str]]:
 
 def memory() -> Iterator[list[str]]:
     yield ["1080p animation", "Peak at 300 frames, MB", "At 3,000 frames", "Growth"]
-    unit = 1e6 if sys.platform == "darwin" else 1e3
+    if sys.platform != "linux":
+        return
     with TemporaryDirectory() as scratch:
         for name in _FILES[:2]:
             few, many = (
-                int(_python("-c", _PEAK, f"{scratch}/{name}", n)) / unit for n in ("300", "3000")
+                int(_python("-c", _PEAK, f"{scratch}/{name}", n)) / 1000 for n in ("300", "3000")
             )
             yield [name[2:].upper(), f"{few:.0f}", f"{many:.0f}", f"{many / few - 1:.1%}"]
 
