@@ -45,9 +45,9 @@ class Choices:
         return replace(self, **changes)
 
     def on_built_in(self, name: str) -> "Choices":
-        source, about = Source(name), CATALOG[name]
-        truth = None if self.truth is None else about.truth
-        return self.changed(source=source, columns=source.first_columns, k=about.k, truth=truth)
+        source, k = Source(name), CATALOG[name].k
+        truth = None if self.truth is None else next(iter(source.truths), None)
+        return self.changed(source=source, columns=source.first_columns, k=k, truth=truth)
 
 
 class Outcome(NamedTuple):
@@ -109,6 +109,7 @@ def _renumbering(history: History, before: History | None) -> Ints | None:
     if before is None:
         return None
     numbers = np.arange(history.k)
+    # A cluster is known by where it started, whatever it is called.
     old, new = history[0].centers, aligned([before, history])[1][0].centers
     if np.array_equal(old, new):
         return None

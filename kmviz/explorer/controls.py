@@ -48,13 +48,14 @@ class Controls:
         """Set the controls whose choice has changed. The user may be busy with the others."""
         self.choices, source = choices, choices.source
         by_hand = [_BY_HAND] * (choices.centers is not None)
+        truth = False if choices.truth is None else choices.truth  # None would blank the control
         wanted = {
             "data": (None, source.name or next(iter(CATALOG))),
             "k": (None, choices.k),
             "scale": (None, choices.scale),
             "start": ([*STARTS, *by_hand], _BY_HAND if by_hand else choices.start),
             "columns": (source.columns, tuple(c for c in source.columns if c in choices.columns)),
-            "truth": ([("off", None), *((name, name) for name in source.truths)], choices.truth),
+            "truth": ([("off", False), *((name, name) for name in source.truths)], truth),
             "side_by_side": (None, choices.side_by_side),
         }
         self._writing = True
@@ -77,6 +78,8 @@ class Controls:
         if name == "data":
             self._ask(self.choices.on_built_in(value))
             return
+        if name == "truth" and value is False:
+            value = None
         if name == "columns":  # those that stay keep their axes
             kept = [column for column in self.choices.columns if column in value]
             value = tuple(dict.fromkeys([*kept, *value]))

@@ -145,10 +145,10 @@ class Explorer(Illustrated):
     def _show(self, outcome: Outcome, step: int) -> None:
         self._picture.load(outcome.scene, step)
         self._outcome, slider = outcome, self.player.slider
-        with slider.hold_sync():
-            slider.max = max(slider.max, step)
-            slider.value = step
-            slider.max = len(outcome.scene) - 1
+        # One at a time, or the browser's slider cuts the new value down to its old range.
+        slider.max = max(slider.max, step)
+        slider.value = step
+        slider.max = len(outcome.scene) - 1
         if not self._elbow.suits(self.history):
             self._elbow = Elbow(self.history, self.controls.k.max)
         self._describe()

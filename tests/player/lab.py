@@ -125,7 +125,7 @@ class Notebook:
               const request = {{ code: "", silent: true, user_expressions: {{ value }} }};
               return (await {KERNEL}.requestExecute(request).done).content.user_expressions.value;
             }}""",
-            f"__import__('json').dumps({expression}).encode().hex()",
+            f"__import__('json').dumps(({expression})).encode().hex()",
         )
         if reply["status"] != "ok":
             raise RuntimeError(f"{reply['ename']}: {reply['evalue']}")

@@ -102,3 +102,20 @@ def test_it_fits_a_narrow_box_and_two_views_move_together(notebook):
     views.first.press("End")
     for view in views.all():
         assert np.array_equal(screen.still(view, 39), picture(39))
+
+
+@pytest.mark.parametrize(
+    ("value", "pictures", "tables"),
+    [("history", 0, 1), ("scene", 1, 0), ("scene.grid()", 1, 0), ("scene.save('a.gif')", 0, 0)],
+)
+def test_a_plain_result_shows_once(notebook, value, pictures, tables):
+    made = "history = kmviz.record('tiny', 2, init='random')\nscene = kmviz.explain(history)"
+    output = notebook.run(f"import kmviz\nfrom matplotlib import pyplot\n{made}\n{value}")
+    expect(output.locator(".jp-OutputArea-output")).to_have_count(1)
+    expect(output.locator("table")).to_have_count(tables)
+    expect(output.locator("img")).to_have_count(pictures)
+    for image in output.locator("img").all():
+        expect(image).not_to_have_js_property("naturalWidth", 0)
+        assert image.bounding_box()["width"] <= output.bounding_box()["width"]
+        assert image.get_attribute("src").startswith("data:image/gif") == (value == "scene")
+    assert notebook.value("pyplot.get_fignums()") == []

@@ -1,0 +1,44 @@
+"""What a notebook holds once it has been run, and what nbconvert makes of that."""
+
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbconvert import HTMLExporter, MarkdownExporter
+
+TOUR = Path(__file__).parents[2] / "gallery" / "tour.ipynb"
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def executed(notebook, folder):
+    return NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+
+
+def test_a_saved_widget_is_small_and_every_picture_survives_nbconvert(tmp_path):
+    made = "import kmviz\nscene = kmviz.explain(kmviz.record('penguins', 3, scale='standard'))"
+    sources = [made, "scene.widget()", "scene.grid()", "scene"]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    executed(notebook, tmp_path)
+    assert [len(cell.outputs) for cell in notebook.cells] == [0, 1, 1, 1]
+    assert all("image/png" in cell.outputs[0].data for cell in notebook.cells[1:])
+    assert WIDGET in notebook.cells[1].outputs[0].data
+    only_widget = nbformat.v4.new_notebook(cells=notebook.cells[:2], metadata=notebook.metadata)
+    assert 300_000 < len(nbformat.writes(only_widget)) < 1_500_000
+
+    del notebook.metadata["widgets"]  # JupyterLab saves none by default
+    page, _ = HTMLExporter().from_notebook_node(notebook)
+    assert page.count('src="data:image/png') == 2
+    assert page.count('src="data:image/gif') == 1
+    _, resources = MarkdownExporter().from_notebook_node(notebook)
+    assert len(resources["outputs"]) == 3
+
+
+def test_the_tour_is_kept_clean_and_runs(tmp_path):
+    tour = nbformat.read(TOUR, as_version=4)
+    cells = [cell for cell in tour.cells if cell.cell_type == "code"]
+    assert not any(cell.outputs for cell in cells)
+    executed(tour, tmp_path)
+    for cell in cells[:-1]:
+        kinds = {kind for output in cell.outputs for kind in output.get("data", ())}
+        assert kinds & {"image/png", "text/html"}, cell.source
+    assert "from scikit-learn" in cells[-1].outputs[0].text
