@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from pathlib import Path
 
 import pandas as pd
 
@@ -26,9 +27,18 @@ _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 
 
 def read_delimited(
-    text: str, source: str, *, sep: str | None, decimal: str | None, header: int | None
+    text: str,
+    source: str,
+    *,
+    sep: str | None,
+    decimal: str | None,
+    header: int | None,
+    file: Path | None,
 ) -> tuple[pd.DataFrame, Layout, str]:
-    """Return the rows of data with numbered columns, the table's layout and the separator."""
+    """Return the rows of data with numbered columns, the table's layout and the separator.
+
+    `file` holds exactly `text`, if it is given. pandas reads a file on several cores.
+    """
     head = _head(text, header)
     sep = sep or _detect_separator(head, decimal, source)
     layout = find_layout(list(_split(head, sep)), header, source)
@@ -46,14 +56,14 @@ def read_delimited(
     first = next(islice(_LINE.finditer(text), start - 1, None))
     # pandas can shift cells after a bare carriage return.
     regular_ends = not first[0].endswith("\r")
-    table = _read_regular(text, first.start(), sep, mark, layout) if regular_ends else None
+    table = _read_regular(text, first.start(), sep, mark, layout, file) if regular_ends else None
     if table is None:
         lines = enumerate(io.StringIO(text[first.start() :], newline=None), start)
         regular = io.StringIO()
         csv.writer(regular, delimiter="\t").writerows(
             _repair(_split(lines, sep), sep, layout, source)
         )
-        table = _parse(regular.getvalue(), "\t", mark, width)
+        table = _parse(io.BytesIO(regular.getvalue().encode()), "\t", mark, width)
     return table, layout, sep
 
 
@@ -182,13 +192,15 @@ def _widths(layout: Layout) -> tuple[int, int]:
     return width, max(used, commonest([row.extent for row in even]))
 
 
-def _parse(text: str, sep: str, decimal: str, width: int, start: int = 0) -> pd.DataFrame:
-    stream = io.BytesIO(text.encode())
-    stream.seek(len(text[:start].encode()))
+def _parse(
+    rows: io.BytesIO | Path, sep: str, decimal: str, width: int, skip: int = 0
+) -> pd.DataFrame:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # mixed columns are parsed later
         return pd.read_csv(
-            stream,
+            rows,
+            skiprows=skip,
+            compression=None,
             sep=r"\s+" if sep == SPACES else sep,
             decimal=decimal,
             header=None,
@@ -200,7 +212,7 @@ def _parse(text: str, sep: str, decimal: str, width: int, start: int = 0) -> pd.
 
 
 def _read_regular(
-    text: str, start: int, sep: str, decimal: str, layout: Layout
+    text: str, start: int, sep: str, decimal: str, layout: Layout, file: Path | None
 ) -> pd.DataFrame | None:
     """Read at pandas' own speed, or return None if some row needs a closer look."""
     width, used = _widths(layout)
@@ -212,7 +224,11 @@ def _read_regular(
             return None
         sep = SPACES
     try:
-        table = _parse(text, sep, decimal, width, start)
+        above = layout.body[0].line - 1
+        if file and above == (layout.header is not None) and text.count('"', 0, start) % 2 == 0:
+            table = _parse(file, sep, decimal, width, above)
+        else:
+            table = _parse(io.BytesIO(text[start:].encode()), sep, decimal, width)
     except pd.errors.ParserError:
         return None
     gaps = table[used - 1 if sep == SPACES else max(layout.body[0].numbers, default=0)].isna()

@@ -66,9 +66,16 @@ def read_table(
             raise KmvizError(f"{source} is not a spreadsheet; leave out --sheet (sheet=).")
         else:
             text = decode(raw, encoding, source)
+            # A pipe cannot be read twice.
+            verbatim = file and file.is_file() and text.isascii() and len(text) == len(raw)
             del raw
             table, layout, sep = read_delimited(
-                text, source, sep=sep, decimal=decimal, header=header
+                text,
+                source,
+                sep=sep,
+                decimal=decimal,
+                header=header,
+                file=file if verbatim else None,
             )
         table = drop_footer(name_columns(table, layout))
         # Semicolons come from places that write a thousand as 1.000.
