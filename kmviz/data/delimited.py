@@ -23,6 +23,8 @@ _UNUSED = "\x1f"  # as a separator, one column; as a decimal mark, none
 _SEPARATORS = {"\t": 0.3, ";": 0.3, "|": 0.3, ",": 0.1, _ALIGNED: 0.02, SPACES: 0.01, _UNUSED: 0}
 _SEP_REMEDY = "give the separator with --sep (sep= in read_table)"
 _SAMPLE_CHARACTERS = 30_000
+# A point as exercises give it: "A (2, 10)".
+_POINT = re.compile(r"^([^\W\d]\w*)?[ :=]*[(\[]([-\d. ]+(?:,[-\d. ]+)+)[)\]],? *\r?$", re.MULTILINE)
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 
 
@@ -34,15 +36,17 @@ def read_delimited(
     decimal: str | None,
     header: int | None,
     file: Path | None,
-) -> tuple[pd.DataFrame, Layout, str]:
-    """Return the rows of data with numbered columns, the table's layout and the separator.
+) -> tuple[pd.DataFrame, Layout, str, Iterator[int]]:
+    """Return the data with numbered columns, the layout, the separator and each row's line.
 
     `file` holds exactly `text`, if it is given. pandas reads a file on several cores.
     """
-    head = _head(text, header)
-    sep = sep or _detect_separator(head, decimal, source)
-    layout = find_layout(list(_split(head, sep)), header, source)
-    layout = _name_row_labels(layout, source)
+    filled = [line for _, line in _head(text, header) if line.strip()]
+    # "(1,234)" is how accounts write a loss.
+    points = [line for line in filled if _POINT.match(line) and not re.search(r",\d{3}\b", line)]
+    if 2 * len(points) > len(filled):
+        text, file = _POINT.sub(lambda point: ",".join(filter(None, point.groups())), text), None
+    sep, layout = _survey(text, source, sep, decimal, header)
     width, used = _widths(layout)
     if len(text) * used > MAX_VALUES:
         check_size(max(map(text.count, "\r\n")) - layout.body[0].line + 1, used, source)
@@ -57,14 +61,34 @@ def read_delimited(
     # pandas can shift cells after a bare carriage return.
     regular_ends = not first[0].endswith("\r")
     table = _read_regular(text, first.start(), sep, mark, layout, file) if regular_ends else None
-    if table is None:
+
+    def rows() -> Iterator[Row]:
         lines = enumerate(io.StringIO(text[first.start() :], newline=None), start)
+        yield from (row for row in _split(lines, sep) if not row.comment)
+
+    if table is None:
         regular = io.StringIO()
-        csv.writer(regular, delimiter="\t").writerows(
-            _repair(_split(lines, sep), sep, layout, source)
-        )
+        csv.writer(regular, delimiter="\t").writerows(_repair(rows(), sep, layout, source))
         table = _parse(io.BytesIO(regular.getvalue().encode()), "\t", mark, width)
-    return table, layout, sep
+    return table, layout, sep, (row.line for row in rows())
+
+
+def count_columns(start: bytes, *, sep: str | None, decimal: str | None, header: int | None) -> int:
+    """Return the width of the text table that starts with these bytes, or 0 if it is unclear."""
+    if b"\0" in start:
+        return 0
+    try:
+        return _widths(_survey(start.decode("latin-1"), "", sep, decimal, header)[1])[1]
+    except KmvizError:
+        return 0  # reading the whole file will say why
+
+
+def _survey(
+    text: str, source: str, sep: str | None, decimal: str | None, header: int | None
+) -> tuple[str, Layout]:
+    head = _head(text, header)
+    sep = sep or _detect_separator(head, decimal, source)
+    return sep, _name_row_labels(find_layout(list(_split(head, sep)), header, source), sep, source)
 
 
 def _head(text: str, header: int | None) -> list[tuple[int, str]]:
@@ -136,7 +160,8 @@ def _detect_separator(head: list[tuple[int, str]], decimal: str | None, source: 
         in_numbers = sum(len(row.cells[place]) for row in data for place in row.numbers)
         share = in_numbers / sum(len(cell) for row in data for cell in row.cells)
         above = [row for row in rows if row.line < data[0].line]
-        named = any(len(row.cells) == width or row.extent == extent for row in above[-2:])
+        worded = [row for row in above[-2:] if any(map(str.isalpha, "".join(row.cells)))]
+        named = any(len(row.cells) == width or row.extent == extent for row in worded)
         covered = len(data) / (len(rows) - bool(above))
         bonus = 0.5 * named + head_start * (width > 1)
         scores[sep] = (share * evenness[sep] + bonus) * covered
@@ -163,7 +188,7 @@ def _could_be_one_column(rows: list[Row]) -> bool:
     return pairs and any(re.search(r",0\d", line) for line in lines)
 
 
-def _name_row_labels(layout: Layout, source: str) -> Layout:
+def _name_row_labels(layout: Layout, sep: str, source: str) -> Layout:
     """Make room for row labels that have no name, and refuse any other short header."""
     header, body = layout.header, layout.body
     extent = commonest([row.extent for row in body])
@@ -171,7 +196,10 @@ def _name_row_labels(layout: Layout, source: str) -> Layout:
         return layout
     labels = [row.cells[0] for row in body]
     counting = all(label == str(n + (labels[0] != "0")) for n, label in enumerate(labels))
-    named = len(set(labels)) == len(labels) and not any(0 in row.numbers for row in body)
+    # Before a comma, a whole number may be the first half of 1,5.
+    numbered = sep != "," and all(map(str.isdecimal, labels))
+    worded = not any(0 in row.numbers for row in body)
+    named = len(set(labels)) == len(labels) and (numbered or worded)
     if len(header.cells) == extent - 1 and (counting or named):
         return Layout(Row(header.line, ["", *header.cells]), body)
     raise KmvizError(
@@ -247,8 +275,6 @@ def _repair(rows: Iterable[Row], sep: str, layout: Layout, source: str) -> Itera
     width, used = _widths(layout)
     for row in rows:
         cells = row.cells
-        if row.comment:
-            continue
         if any(_swallows_rows(cell, sep, used) for cell in cells if "\n" in cell):
             raise KmvizError(f"Row {row.line:,} of {source} opens a quotation mark; close it.")
         if len(cells) > width and sep == "\t" and len(row.filled) == used:

@@ -2,12 +2,15 @@
 
 import math
 import sys
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
 from kmviz.data.datasets import CATALOG
 from kmviz.errors import KmvizError
 from kmviz.limits import MAX_FILE_BYTES, MAX_VALUES
+
+CountColumns = Callable[[bytes], int]  # a table's width, from its first bytes
 
 _CHUNK = 1 << 24
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -29,7 +32,14 @@ def _check_bytes(size: int, source: str) -> None:
         )
 
 
-def read_standard_input() -> bytes:
+def _check_values(chunks: Iterator[bytes], count_columns: CountColumns, source: str) -> None:
+    """Judge a long text table by its first rows and its line ends, before it is decoded."""
+    first = next(chunks)
+    lines = first.count(b"\n") + sum(chunk.count(b"\n") for chunk in chunks)
+    check_size(lines - 1, count_columns(first), source)
+
+
+def read_standard_input(count_columns: CountColumns) -> bytes:
     """Return all of standard input."""
     if not hasattr(sys.stdin, "buffer") or sys.stdin.isatty():
         raise KmvizError("Nothing is piped to standard input; pipe a table in, or give its path.")
@@ -37,15 +47,21 @@ def read_standard_input() -> bytes:
     while chunk := sys.stdin.buffer.read(_CHUNK):
         chunks.append(chunk)
         _check_bytes(sum(map(len, chunks)), "Standard input")
+    if sum(map(len, chunks)) > MAX_VALUES:
+        _check_values(iter(chunks), count_columns, "Standard input")
     return b"".join(chunks)
 
 
-def read_file(path: Path, source: str) -> bytes:
+def read_file(path: Path, source: str, count_columns: CountColumns) -> bytes:
     """Return all of a file."""
     try:
         if path.is_dir():
             raise KmvizError(f"{source} is a folder; give the path of a table in it.")
-        _check_bytes(path.stat().st_size, source)
+        size = path.stat().st_size
+        _check_bytes(size, source)
+        if size > MAX_VALUES:
+            with path.open("rb") as file:
+                _check_values(iter(lambda: file.read(_CHUNK), b""), count_columns, source)
         return path.read_bytes()
     except FileNotFoundError:
         raise KmvizError(f"There is no file {source}; {_missing_file_remedy(path)}") from None
@@ -59,6 +75,8 @@ def read_file(path: Path, source: str) -> bytes:
 def _missing_file_remedy(path: Path) -> str:
     if path.parts[0] in ("http:", "https:"):
         return "download the table first, and give its path."
+    if str(path) in CATALOG:
+        return "the built-in data set of that name takes no reading options, so leave them out."
     if near := get_close_matches(str(path).lower(), CATALOG, n=1):
         return f"check the path, or use the built-in data set {near[0]!r}."
     return "check the path." if path.suffix else f"give a path or one of {', '.join(CATALOG)}."

@@ -12,9 +12,10 @@ from kmviz.data.numerals import CURRENCY, UNIT, Numeral, is_gap, read_numeral
 from kmviz.errors import KmvizError
 
 SAMPLE_ROWS = 120
+_ENOUGH_ROWS = 8  # to tell what a column is like
 HEADER_REMEDY = "give the header's row with --header N, or --header none (header= in read_table)"
 
-_UNIT_CELL = re.compile(rf"\(.*\)|\[.*\]|units?:?|{UNIT}|{CURRENCY}")
+_UNIT_CELL = re.compile(rf"\(.*\)|\[.*\]|\{{.*\}}|units?:?|{UNIT}|{CURRENCY}")
 _RULE_CELL = re.compile(r"[-=:+ ]{3,}")
 
 
@@ -117,6 +118,10 @@ def _decorates_header(row: Row, numeric: set[int]) -> bool:
 def _detect_header(rows: list[Row], numeric: set[int], source: str) -> Row | None:
     if not numeric:
         return max(rows, key=lambda row: len(row.filled))
+    # As pandas writes an array with its index: ",0,1".
+    labels = ["", *map(str, range(len(rows[0].cells) - 1))]
+    if rows[0].cells == labels and all(row.cells[0] for row in rows[1:]):
+        return rows[0]
     full = median_low(len(row.filled) for row in rows if row.numbers)
 
     def is_data(row: Row) -> bool:
@@ -136,11 +141,17 @@ def _detect_header(rows: list[Row], numeric: set[int], source: str) -> Row | Non
     candidates = fitting or [row for row in candidates if row.line + 1 in lines]
     numbered = first < len(rows) and _is_numbered_header(rows[first], rows[first + 1 :])
     if not candidates:
+        if numbered is None:
+            raise KmvizError(
+                f"The numbers in row {rows[first].line} of {source} rise evenly, so it could be a "
+                f"header or data; {HEADER_REMEDY}."
+            )
         return rows[first] if numbered else None
 
-    def merit(row: Row) -> tuple[bool, bool, int]:
+    def merit(row: Row) -> tuple[bool, bool, int, int]:
         distinct = {row.cells[place] for place in row.filled}
-        return not row.numbers, not _decorates_header(row, numeric), len(distinct)
+        named = len(numeric.intersection(row.filled))
+        return not row.numbers, not _decorates_header(row, numeric), len(distinct), named
 
     best = max(candidates, key=lambda row: (merit(row)[2] >= full, merit(row)))
     rivals = [row for row in candidates if merit(row) == merit(best)]
@@ -176,17 +187,34 @@ def _is_year(cell: str) -> bool:
     return bool(re.fullmatch(r"(19|20)\d\d", cell))
 
 
-def _is_numbered_header(row: Row, below: list[Row]) -> bool:
-    """Tell whether a first row of numbers names the columns, as years or 0, 1, 2 do."""
+def _step(row: Row) -> float | None:
+    """Return the amount by which a row's numbers rise from left to right, if that is even."""
+    steps = {round(b.value - a.value, 9) for a, b in pairwise(row.numbers.values())}
+    return min(steps) if len(steps) == 1 and min(steps) > 0 else None
+
+
+def _stands_apart(row: Row, below: list[Row], place: int) -> bool:
+    """Tell whether a number is whole above fractions, or outside an unsorted column's range."""
+    top = row.numbers[place].value
+    under = [other.numbers[place].value for other in below if place in other.numbers]
+    if top.is_integer() and sum(not value.is_integer() for value in under) > 0.8 * len(under):
+        return True
+    unsorted = len(under) >= _ENOUGH_ROWS and under not in (sorted(under), sorted(under)[::-1])
+    return unsorted and not min(under) <= top <= max(under)
+
+
+def _is_numbered_header(row: Row, below: list[Row]) -> bool | None:
+    """Tell whether a first row of numbers names the columns, as years do. None if in doubt."""
     cells = [row.cells[place] for place in row.numbers]
     under = [other.cells[p] for other in below for p in row.numbers if p in other.numbers]
-    if len(cells) < 2 or not under or not all(cell.isdecimal() for cell in cells):
+    if len(cells) < 2 or not under:
         return False
-    if all(map(_is_year, cells)):
-        return 2 * sum(map(_is_year, under)) < len(under)
-    steps = {int(b) - int(a) for a, b in pairwise(cells)}
-    if cells[0] == "0" and steps == {1} and not row.cells[0]:  # as pandas writes, with its index
+    if all(map(_is_year, cells)) and 2 * sum(map(_is_year, under)) < len(under):
         return True
-    fractional = sum(not cell.lstrip("-").isdecimal() for cell in under) > 0.9 * len(under)
-    evenly = len(steps) == 1 and min(steps) > 0 and len(cells) > 3
-    return fractional and (evenly or (cells[0] == "0" and steps == {1}))
+    step = _step(row)
+    if step is None or (len(cells) == 2 and cells != ["0", "1"]):
+        return False
+    if all(_stands_apart(row, below, place) for place in row.numbers):
+        return True
+    unique = len(cells) > 2 and len(below) >= _ENOUGH_ROWS and step not in map(_step, below)
+    return None if unique else False

@@ -10,14 +10,14 @@ from kmviz.data.features import Floats
 from kmviz.data.names import listed
 from kmviz.errors import KmvizError
 
-_ROUND = re.compile(r"-(9+(\.9+)?|1|[1-9]0+)")
+_ROUND = re.compile(r"-(9+(\.9+)?|1|[1-9]0+)|99+(\.9+)?")
 _NINES = re.compile(r"-999+(\.9+)?")  # suspect even in a single column
-_LEAST_DISTINCT = 8  # with fewer other values, "far from the rest" means little
+_LEAST_OTHERS, _LEAST_DISTINCT = 8, 3  # with fewer, "far from the rest" means little
 
 
-def refuse_markers(table: pd.DataFrame, lowest: Iterable[float]) -> None:
-    """Raise if a chosen column's `lowest` value looks like the table's mark for a gap."""
-    for marker in sorted(set(lowest)):
+def refuse_markers(table: pd.DataFrame, extremes: Iterable[float]) -> None:
+    """Raise if a chosen column's lowest or highest value looks like the table's mark for a gap."""
+    for marker in sorted(set(extremes)):
         text = f"{marker:.12g}"
         if not _ROUND.fullmatch(text):
             continue
@@ -29,7 +29,7 @@ def refuse_markers(table: pd.DataFrame, lowest: Iterable[float]) -> None:
         ]
         if len(names) >= (1 if _NINES.fullmatch(text) else 2):
             raise KmvizError(
-                f"{text} lies far below the other values of {listed(names, 3)}, so it may mean "
+                f"{text} lies far from the other values of {listed(names, 3)}, so it may mean "
                 f"missing; if so give --missing={text}, and if it is real give --missing=none (in "
                 f'Python, pass kmviz.read_table(data, missing={text}), or missing="none").'
             )
@@ -39,9 +39,10 @@ def _stands_apart(marker: float, values: Floats) -> bool:
     if not (values == marker).any():
         return False
     rest = values[np.isfinite(values) & (values != marker)]
-    if len(pd.unique(rest)) < _LEAST_DISTINCT:
+    if len(rest) < _LEAST_OTHERS or len(pd.unique(rest)) < _LEAST_DISTINCT:
         return False
-    return bool(rest.min() - marker > 4 * rest.std())
+    distance = rest.min() - marker if marker < 0 else marker - rest.max()
+    return bool(distance > 4 * rest.std())
 
 
 def blank_markers(table: pd.DataFrame, markers: list[float]) -> pd.DataFrame:

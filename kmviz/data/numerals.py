@@ -46,6 +46,11 @@ class Numeral(NamedTuple):
     readings: dict[str, float]  # by each decimal mark under which it is a number
     unit: str
 
+    @property
+    def value(self) -> float:
+        """The reading with a decimal point, if there is one."""
+        return next(iter(self.readings.values()))
+
 
 def is_gap(cell: str) -> bool:
     """Tell whether a cell among numbers stands for a missing value."""
@@ -139,7 +144,7 @@ def parse_column(
 
 def _choose_mark(
     name: object,
-    cells: Iterable[object],
+    cells: Collection[object],
     numerals: list[Numeral | None],
     likely: Collection[str],
     point: bool,
@@ -148,6 +153,14 @@ def _choose_mark(
         return max(".,", key=proven.__getitem__)
     if len(likely) == 1:
         return next(iter(likely))
+    texts = [str(cell) for cell, numeral in zip(cells, numerals, strict=True) if numeral]
+    # 450 among many like 1,234 has no fraction, so neither have they. Nor is there one in $1,234.
+    whole = len(texts) >= 8 and any(re.fullmatch(r"\D*[1-9]\d\d\D*", text) for text in texts)
+    marks = set("".join(texts)) & set(".,")
+    if marks == {","} and (whole or any(re.match(r"[$£]", text) for text in texts)):
+        return "."
+    if marks == {"."} and whole and not point:
+        return ","
     for cell, numeral in zip(cells, numerals, strict=True):
         if numeral and numeral.readings["."] != numeral.readings[","]:
             if point and not likely and "," not in str(cell):

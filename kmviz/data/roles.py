@@ -11,12 +11,14 @@ from kmviz.data.numerals import holds_text, mostly_numbers
 
 _ID_NAME = re.compile(
     r"(.* )?(id|ids|uid|uuid|idx|key|no|nr|number|zip|zipcode|postcode|code)|id .*"
+    r"|(tele)?phone|ticket|invoice"
     r"|(customer|user|sample|patient|subject|student|item|order|row) ?(id|num)"
     r"|#|index|rows?|row ?names?|obs|serial|unnamed \d+"
 )
 _CLASS_NAME = re.compile(
     r"(.* )?(class|classes|label|labels|cluster|target|species|group|type|category|variety)"
 )
+_QUANTITY = re.compile(r".* (of|per) .*")  # "lines of code" is no code
 _LEAST_ROWS = 10  # in fewer, a run of whole numbers may well be data
 _MOST_CLASSES = 10
 _PROBE = 1000
@@ -40,14 +42,20 @@ def reasons_to_leave_out(table: pd.DataFrame, skip: Collection[str] = ()) -> dic
     def find(test: Callable[[str], object]) -> list[str]:
         return [name for name in remaining() if name in whole and test(name)]
 
-    leave_out(find(lambda name: _ID_NAME.fullmatch(_words(name))), "ID", keeping=1)
+    def named(pattern: re.Pattern[str]) -> list[str]:
+        return find(lambda n: pattern.fullmatch(_words(n)) and not _QUANTITY.fullmatch(_words(n)))
+
+    leave_out(named(_ID_NAME), "ID", keeping=1)
     leave_out(find(lambda name: "date" in _words(name).split()), "date", keeping=1)
-    leave_out(find(lambda name: _CLASS_NAME.fullmatch(_words(name))), "class code", keeping=1)
-    unnamed = table.columns[0] == "x0" and "x1" not in table
-    first = find(lambda name: unnamed and name == "x0" and _counts_rows(whole[name], least=2))
-    leave_out(first, "row counter", keeping=1)
+    leave_out(named(_CLASS_NAME), "class code", keeping=1)
+    leave_out(find(lambda name: name == table.attrs.get("row_labels")), "row counter", keeping=1)
     # In a table of only x = 1, 2, 3, … and y, the x is data.
-    leave_out(find(lambda name: _counts_rows(whole[name])), "row counter", keeping=2)
+    counters = find(lambda name: _counts_rows(whole[name], first=name == table.columns[0]))
+    leave_out(counters, "row counter", keeping=2)
+    # Using such a column would cost most of the rows.
+    filled = {name: table[name].count() for name in remaining()}
+    half = max(filled.values(), default=0) / 2
+    leave_out([name for name in filled if filled[name] < half], "mostly empty", keeping=2)
     # Where most columns are small whole numbers, as in a survey, those are the measurements.
     codes = find(lambda name: _is_class_code(whole[name]))
     leave_out(codes, "class code", keeping=max(2, len(codes) + 1))
@@ -80,10 +88,10 @@ def _whole_numbers(column: pd.Series) -> Floats | None:
     return values if len(values) else None
 
 
-def _counts_rows(values: Floats, least: int = _LEAST_ROWS) -> bool:
+def _counts_rows(values: Floats, *, first: bool) -> bool:
     """Tell whether values count up, perhaps with restarts or skips, or are a shuffled count."""
-    if len(values) < least:
-        return False
+    if len(values) < _LEAST_ROWS:
+        return bool(first and len(values) > 3 and values[0] == 1 and (np.diff(values) == 1).all())
     if np.mean(np.diff(values) == 1) >= 0.8:
         return True
     fills_range = values.min() in (0, 1) and np.ptp(values) == len(values) - 1

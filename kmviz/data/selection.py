@@ -24,7 +24,6 @@ from kmviz.errors import KmvizError, note
 
 __all__ = ["load_table", "match_column", "select_features", "usable_columns"]
 
-_FEW_ROWS = 10
 _CHOOSE = "choose the columns with -c (columns= in Python)"
 
 
@@ -53,6 +52,8 @@ def select_features(
     """
     if isinstance(data, Features):
         return data
+    if columns is None and isinstance(data, np.ndarray) and data.ndim == 2:
+        check_size(len(data), data.shape[1], "The data")  # before every column gets a name
     table = load_table(data)
     if table.empty:
         raise KmvizError("The data is empty; give a table with rows of numbers.")
@@ -67,14 +68,14 @@ def select_features(
 
     values = _to_floats(table, names)
     kept: NDArray[np.bool_] | slice = slice(None)
-    lowest, gaps = reduce_columns(np.minimum, values), ""
-    if not (np.isfinite(lowest).all() and np.isfinite(values.max())):
+    extremes, gaps = [reduce_columns(end, values) for end in (np.minimum, np.maximum)], ""
+    if not np.isfinite(extremes).all():
         _refuse_infinite(table, names, values)
         kept, gaps = _complete_rows(values, names, least_rows, by_default=columns is None)
-        lowest = reduce_columns(np.fmin, values)
+        extremes = [reduce_columns(end, values) for end in (np.fmin, np.fmax)]
         values = values[kept]
     if not table.attrs.get("markers_are_real"):
-        refuse_markers(table, lowest)
+        refuse_markers(table, np.concatenate(extremes))
     values.flags.writeable = False
 
     features = Features(
@@ -152,8 +153,8 @@ def _column_floats(table: pd.DataFrame, name: str) -> Floats:
         position, others = int(stray.argmax()), int(stray.sum()) - 1
         raise KmvizError(
             f"Column {name!r} has {str(column.iloc[position])[:40]!r} in {_row(table, position)}"
-            f"{f' (and {others:,} more)' if others else ''}, unlike its other numbers; correct it, "
-            f"mark it as missing with --missing (missing= in read_table), or {_CHOOSE}."
+            f"{f' and {others:,} more like it' if others else ''}, unlike its other numbers; "
+            f"correct it, mark it as missing with --missing (missing= in read_table), or {_CHOOSE}."
         )
     return column.to_numpy(dtype=np.float64, na_value=np.nan)
 
@@ -161,7 +162,8 @@ def _column_floats(table: pd.DataFrame, name: str) -> Floats:
 def _row(table: pd.DataFrame, position: int) -> str:
     label = table.index[position]
     if table.attrs.get("from_file") and isinstance(label, int | np.integer):
-        return f"data row {label + 1:,}"
+        line = table.attrs.get("lines", {}).get(int(label))
+        return f"data row {label + 1:,}" + (f" (row {line:,} of the file)" if line else "")
     return f"the row with index {label}"
 
 
@@ -185,7 +187,8 @@ def _complete_rows(
     worst = [place for place in np.argsort(-counts, kind="stable") if counts[place]]
     blame = listed([f"{counts[place]:,} in {names[place]!r}" for place in worst], 3)
     left = int(kept.sum())
-    if left < least_rows or (by_default and left < min(_FEW_ROWS, len(values) / 2)):
+    # Only the user may decide to cluster a minority of the rows that hold anything.
+    if left < least_rows or (by_default and 2 * left < (~gaps).any(axis=1).sum()):
         raise KmvizError(
             f"Gaps ({blame}) leave only {left:,} of {len(values):,} rows; fill them, or {_CHOOSE}."
         )

@@ -2,17 +2,19 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from kmviz.data.delimited import SPACES, read_delimited
-from kmviz.data.files import decode, read_file, read_standard_input
+from kmviz.data.delimited import SPACES, count_columns, read_delimited
+from kmviz.data.files import check_size, decode, read_file, read_standard_input
 from kmviz.data.frames import as_frame
 from kmviz.data.markers import blank_markers
 from kmviz.data.numerals import read_numeral
-from kmviz.data.tidying import drop_footer, name_columns, parse_cells
+from kmviz.data.tidying import locate_strays, name_columns, parse_cells
+from kmviz.data.totals import drop_footer, drop_totals
 from kmviz.errors import KmvizError, one_of
 
 _SEPARATOR_NAMES = {
@@ -57,11 +59,12 @@ def read_table(
     if isinstance(path, str | os.PathLike):
         file = None if path == "-" else Path(os.path.expanduser(path))  # noqa: PTH111
         source = repr(os.fspath(path)).replace("\\\\", "\\") if file else "Standard input"
-        raw = read_file(file, source) if file else read_standard_input()
+        width = partial(count_columns, sep=sep, decimal=decimal, header=header)
+        raw = read_file(file, source, width) if file else read_standard_input(width)
         if raw.startswith(_WORKBOOK_SIGNATURES):
             from kmviz.data.workbooks import read_workbook
 
-            table, layout = read_workbook(raw, source, sheet=sheet, header=header)
+            table, layout, lines = read_workbook(raw, source, sheet=sheet, header=header)
         elif sheet is not None:
             raise KmvizError(f"{source} is not a spreadsheet; leave out --sheet (sheet=).")
         else:
@@ -69,7 +72,7 @@ def read_table(
             # A pipe cannot be read twice.
             verbatim = file and file.is_file() and text.isascii() and len(text) == len(raw)
             del raw
-            table, layout, sep = read_delimited(
+            table, layout, sep, lines = read_delimited(
                 text,
                 source,
                 sep=sep,
@@ -80,11 +83,14 @@ def read_table(
         table = drop_footer(name_columns(table, layout))
         # Semicolons come from places that write a thousand as 1.000.
         table = parse_cells(table, words=words, decimal=decimal, layout=layout, point=sep != ";")
-        table.attrs["from_file"] = True
+        table = drop_totals(table)
+        table.attrs.update(from_file=True, lines=locate_strays(table, lines))
         if file:
             table.attrs["source"] = str(file.resolve())
     else:
-        table = parse_cells(as_frame(path).copy(), words=words, decimal=decimal)
+        table = as_frame(path)
+        check_size(len(table), table.shape[1], "The data")
+        table = parse_cells(table.copy(), words=words, decimal=decimal)
 
     if markers_are_real:
         table.attrs["markers_are_real"] = True
@@ -122,6 +128,6 @@ def _split_missing(missing: object, decimal: str | None) -> tuple[list[str], lis
         words.append(str(marker).strip())
         if numeral := read_numeral(words[-1]):
             mark = decimal if decimal and isinstance(marker, str) else "."
-            numbers.append(numeral.readings.get(mark, next(iter(numeral.readings.values()))))
+            numbers.append(numeral.readings.get(mark, numeral.value))
     others = [word for word in words if word.lower() != "none"]
     return others, numbers, not given or others != words

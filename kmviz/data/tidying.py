@@ -1,7 +1,7 @@
-"""From a file's cells to a table: named columns, real numbers and no totals."""
+"""From a file's cells to a table: named columns and real numbers."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -14,14 +14,8 @@ from kmviz.data.numerals import (
     mostly_numbers,
     parse_column,
     proven_marks,
-    read_numeral,
 )
-from kmviz.errors import note
 
-_SUMMARY = re.compile(
-    r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median)\s*:?", re.IGNORECASE
-)
-_FOOTER_ROWS = 10
 _PROBE = 10_000
 
 
@@ -32,40 +26,21 @@ def name_columns(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     kept = [place for place in table if names[place] or table[place].notna().any()]
     table = table if len(kept) == table.shape[1] else table[kept]
     table.columns = unique_names([names[place] for place in kept])
+    if layout.header and kept and not names[kept[0]]:
+        table.attrs["row_labels"] = table.columns[0]  # R and pandas leave that corner blank
     return table
 
 
-def drop_footer(table: pd.DataFrame) -> pd.DataFrame:
-    """Remove the totals and remarks under a table."""
-    end = len(table)
-    while end > max(2, len(table) - _FOOTER_ROWS) and _is_footer(table, end - 1):
-        end -= 1
-    if end == len(table):
-        return table
-    label = next(cell for cell in table.iloc[end] if pd.notna(cell))
-    rows = "row" if end == len(table) - 1 else f"{len(table) - end} rows"
-    note(f"Left out the last {rows} ({str(label)[:40]!r}…) as totals or remarks.")
-    return table.iloc[:end].infer_objects()
-
-
-def _is_footer(table: pd.DataFrame, position: int) -> bool:
-    row = table.iloc[position].dropna()
-    words = {n: cell for n, cell in row.items() if isinstance(cell, str) and not read_numeral(cell)}
-    for name, word in words.items():
-        if _SUMMARY.fullmatch(word.strip()):
-            return (table[name] == word).sum() == 1  # or else it is a class
-    if table.shape[1] > 1 and len(row) == 1 and table.columns[0] in words:
-        return bool(re.search(r":|\S+ \S+ \S+ |^```", row.iloc[0]))
-    return not words and position >= _FOOTER_ROWS and _sums_the_rest(table, row, position)
-
-
-def _sums_the_rest(table: pd.DataFrame, row: pd.Series, position: int) -> bool:
-    return len(row) > 1 and all(
-        table[name].dtype.kind in "if"
-        and (table[name].iloc[position - _FOOTER_ROWS : position] != cell).all()
-        and np.isclose(table[name].iloc[:position].sum(), cell, rtol=1e-9, atol=0)
-        for name, cell in row.items()
-    )
+def locate_strays(table: pd.DataFrame, lines: Iterator[int]) -> dict[int, int]:
+    """Return the file's line for each row that holds a numeric column's first word or infinity."""
+    firsts = set()
+    for _, column in table.items():
+        if column.dtype.kind == "f":
+            firsts.update(table.index[np.isinf(column.to_numpy())][:1])
+        elif column.dtype == object and mostly_numbers(column):
+            firsts.update(table.index[[not isinstance(cell, float) for cell in column]][:1])
+    reached = islice(lines, max(firsts, default=-1) + 1)
+    return {row: line for row, line in enumerate(reached) if row in firsts}
 
 
 def parse_cells(

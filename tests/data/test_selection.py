@@ -60,6 +60,37 @@ def test_a_suspected_marker_stops_until_settled():
     assert select_features(read_table(array, missing=[])).values.min() == -200
 
 
-def test_too_many_values_are_refused():
+@pytest.mark.parametrize("marker", [-99, 999])
+def test_markers_among_a_few_answers(marker):
+    answers = np.random.default_rng(0).integers(1, 6, (40, 2))
+    answers[3, 0] = answers[5, 1] = marker
+    with pytest.raises(KmvizError, match=f"--missing={marker}"):
+        select_features(answers)
+
+
+def test_a_mostly_empty_column_does_not_cost_the_rows(caplog):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 3)), columns=["a", "b", "c"])
+    table.loc[20:, "c"] = np.nan
+    assert select_features(table).values.shape == (100, 2)
+    assert "'c' (mostly empty)" in caplog.text
+    with pytest.raises(KmvizError, match=r"80 in 'c'.*only 20 of 100"):
+        select_features(table[["a", "c"]])
+    assert select_features(table, columns=["a", "c"]).dropped == 80
+
+
+def test_names_tell_ids_from_quantities():
+    names = ["Phone", "Ticket", "lines of code", "size of group"]
+    table = pd.DataFrame(np.random.default_rng(0).integers(100, 900, (30, 4)), columns=names)
+    assert select_features(table).columns == ("lines of code", "size of group")
+
+
+@pytest.mark.parametrize("read", [select_features, read_table])
+def test_too_many_values_are_refused(read):
     with pytest.raises(KmvizError, match="limit"):
-        select_features(np.broadcast_to(1.0, (60_000_000, 2)))
+        read(np.broadcast_to(1.0, (60_000_000, 2)))
+
+
+def test_a_wide_array_is_refused_before_its_columns_are_named(monkeypatch):
+    monkeypatch.setattr("kmviz.data.frames.unique_names", None)
+    with pytest.raises(KmvizError, match="limit"):
+        select_features(np.broadcast_to(1.0, (2, 60_000_000)))

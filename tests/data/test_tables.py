@@ -2,12 +2,15 @@ import io
 import sys
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from kmviz.data.selection import select_features
 from kmviz.data.tables import read_table
 from kmviz.errors import KmvizError
+
+pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 
 
 @pytest.fixture
@@ -98,7 +101,6 @@ def test_standard_input(monkeypatch):
     assert read_table("-").to_dict("list") == {"a": [1], "b": [2]}
 
 
-@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 @pytest.mark.parametrize("suffix", ["xlsx", "ods"])
 def test_workbooks(suffix, tmp_path):
     path = tmp_path / f"book.{suffix}"
@@ -140,3 +142,140 @@ def test_utf8_minus_signs_survive(save):
 def test_a_lone_header_with_a_number_in_it_is_no_data(save):
     with pytest.raises(KmvizError, match="no rows"):
         read_table(save("Species,Body Mass (g),Delta 13 C (o/oo)\n"))
+
+
+def scores(columns, least=10, most=99):
+    """Twenty rows of whole numbers, in no order."""
+    return pd.DataFrame(np.random.default_rng(0).integers(least, most, (20, columns)))
+
+
+@pytest.mark.parametrize("index", [True, False])
+@pytest.mark.parametrize("divisor", [1, 7])
+@pytest.mark.parametrize("names", [[0, 1], [0, 1, 2], [1, 2, 3, 4], [400.5, 410.5, 420.5]])
+def test_a_header_of_numbers_is_no_point(names, divisor, index, save):
+    table = scores(len(names), 100, 300).set_axis(names, axis=1)
+    table = table if divisor == 1 else table / divisor
+    chosen = select_features(save(table.to_csv(index=index)))
+    assert chosen.columns == tuple(map(str, names))
+    np.testing.assert_allclose(chosen.values, table)
+
+
+def test_an_even_first_row_within_the_range_needs_a_word(save):
+    path = save(scores(4, 0, 9).set_axis([1, 2, 3, 4], axis=1).to_csv(index=False))
+    with pytest.raises(KmvizError, match="--header"):
+        read_table(path)
+    assert len(read_table(path, header=1)) == 20
+
+
+def test_the_first_row_of_sorted_data_is_data(save):
+    text = "".join(f"{i},{i * i + 1}\n" for i in range(12))
+    assert read_table(save(text)).shape == (12, 2)
+
+
+@pytest.mark.parametrize("options", [{}, {"sep": " ", "index_label": False}])
+def test_the_row_labels_of_a_subset_are_no_feature(options, save):
+    table = scores(2).set_axis(["x1", "x2"], axis=1).iloc[[11, 2, 7, 19, 4]]
+    assert select_features(save(table.to_csv(**options))).values.tolist() == table.values.tolist()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(2,10)\n(2,5)\n(8,4)\n(5,8)\n",
+        "A1 = (2, 10)\r\nA2 = (2, 5)\r\nA3 = (8, 4)\r\nA4 = (5, 8)",
+        "Point,X,Y\n1,2,10\n2,2,5\n3,8,4\n4,5,8\n",
+        "n,a,b\nPoints Possible,10,10\nAl,2,10\nBo,2,5\nCy,8,4\nMax,5,8\nClass average,4.3,6.8\n",
+        "n,a,b\nAl,2,10\nBo,2,5\nCy,8,4\nDi,5,8\nMin,2,4\nMax,8,10\nStd. dev.,3,3\nCount,4,4\n",
+        "n,a,b\nAl,2,10\nBo,2,5\nSubtotal,4,15\nCy,8,4\nDi,5,8\nSubtotal,13,12\n",
+        "n,a,b\nAl,2,10\nTotal,2,5\nCy,8,4\nDi,5,8\n",
+        'Q1,Q2\n"{""ImportId"":""1""}","{""ImportId"":""2""}"\n2,10\n2,5\n8,4\n5,8\n',
+        "n,Scores,\n,a,b\nAl,2,10\nBo,2,5\nCy,8,4\nDi,5,8\n",
+    ],
+)
+def test_only_the_points_are_read(text, save):
+    assert select_features(save(text)).values.tolist() == [[2, 10], [2, 5], [8, 4], [5, 8]]
+
+
+@pytest.mark.parametrize(
+    ("sep", "cells", "expected"),
+    [
+        (",", ["$1,200", "$35,500"], [1200, 35500]),
+        (",", ["450", *(f"{n},250" for n in range(1, 8))], [450, *range(1250, 8000, 1000)]),
+        (";", ["450", *(f"{n}.250" for n in range(1, 8))], [450, *range(1250, 8000, 1000)]),
+    ],
+)
+def test_thousands_that_the_column_proves(sep, cells, expected, save):
+    text = pd.DataFrame({"a": cells, "b": 1}).to_csv(sep=sep, index=False)
+    assert read_table(save(text))["a"].tolist() == expected
+
+
+def test_losses_in_brackets_are_no_points(save):
+    table = read_table(save("profit\n(1,234.50)\n(2,000.25)\n(3,100.00)\n"))
+    assert table["profit"].tolist() == [-1234.5, -2000.25, -3100]
+
+
+@pytest.mark.parametrize("stray", ["oops", "inf"])
+@pytest.mark.parametrize("between", ["", "# checked"])
+def test_a_stray_is_located_in_the_file(stray, between, save):
+    lines = ["Field notes", "", "a,b", *["1.5,2"] * 200, between, "1,2", f"3,{stray}", "4,5"]
+    with pytest.raises(KmvizError, match=r"data row 202 \(row 206 of the file\)"):
+        select_features(save("\n".join(lines)))
+
+
+def workbook(path, **cells):
+    book = openpyxl.Workbook()
+    for row in [["Title"], [], ["a", "b"], [1, 2], [3, 4], [5, 7], [8, 9]]:
+        book.active.append(row)
+    for place, value in cells.items():
+        book.active[place] = value
+    book.save(path)
+    return path
+
+
+def test_an_error_cell_is_a_stray_word(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", B5="#DIV/0!", A6="#N/A")
+    with pytest.raises(KmvizError, match=r"'#DIV/0!' in data row 2 \(row 5 "):
+        select_features(path)
+    assert select_features(read_table(path, missing="#DIV/0!")).values.tolist() == [[1, 2], [8, 9]]
+
+
+def test_a_far_off_cell_is_refused_before_the_sheet_is_opened(tmp_path, monkeypatch):
+    monkeypatch.setattr("kmviz.data.workbooks.CalamineWorkbook", None)
+    with pytest.raises(KmvizError, match=r"row 1,000,000 and column 79.*far-off"):
+        read_table(workbook(tmp_path / "a.xlsx", CA1000000="x"))
+
+
+def test_a_far_off_format_does_no_harm(tmp_path):
+    book = openpyxl.load_workbook(workbook(tmp_path / "a.xlsx"))
+    book.active["AMJ1048576"].number_format = "0.00"
+    book.save(tmp_path / "a.xlsx")
+    assert read_table(tmp_path / "a.xlsx").shape == (4, 2)
+
+
+def test_too_many_cells_are_refused_before_the_sheet_is_opened(tmp_path, monkeypatch):
+    monkeypatch.setattr("kmviz.data.workbooks.CalamineWorkbook", None)
+    monkeypatch.setattr("kmviz.data.files.MAX_VALUES", 10)
+    with pytest.raises(KmvizError, match="7 rows × 2 columns"):
+        read_table(workbook(tmp_path / "a.xlsx"))
+
+
+def test_too_many_values_are_refused_before_the_file_is_held(save, monkeypatch):
+    monkeypatch.setattr("kmviz.data.files.MAX_VALUES", 20)
+    assert read_table(save("a;b\n" + "1,5;2\n" * 10)).shape == (10, 2)
+    monkeypatch.setattr("pathlib.Path.read_bytes", None)
+    with pytest.raises(KmvizError, match="11 rows × 2 columns"):
+        read_table(save("a;b\n" + "1,5;2\n" * 11))
+
+
+def test_a_built_in_name_is_no_file():
+    with pytest.raises(KmvizError, match="no reading options"):
+        read_table("iris", missing=-200)
+
+
+def test_air_quality_keeps_most_rows(shared_data):
+    path = shared_data / "AirQualityUCI.csv"
+    with pytest.raises(KmvizError, match="--missing=-200"):
+        select_features(path)
+    plain = pd.read_csv(path, sep=";", decimal=",", na_values=["-200", "-200,0"]).iloc[:, 2:15]
+    expected = plain.drop(columns="NMHC(GT)").dropna()
+    np.testing.assert_allclose(select_features(read_table(path, missing=-200)).values, expected)
