@@ -6,19 +6,18 @@ a time, so there is no background work to cancel and the next change never waits
 
 from collections.abc import Callable, Iterator
 from importlib.resources import files
-from io import BytesIO
 from time import monotonic
 from typing import Any
 
 import numpy as np
 import traitlets
-from PIL import Image
 
 from kmviz.data.features import Floats
 from kmviz.explorer.hand import Hand
-from kmviz.export.media import Pixels
+from kmviz.export.deltas import Differ
+from kmviz.export.media import Deck, Pixels
 from kmviz.player.assets import asset
-from kmviz.player.reel import Patch, outline, packed, patches
+from kmviz.player.reel import Patch, encoded, outline, packed, patches, whole_frame
 from kmviz.player.widget import Picture
 from kmviz.scene import Scene
 
@@ -30,24 +29,33 @@ class LivePicture(Picture):
 
     live = traitlets.Bool(True).tag(sync=True)
 
+    def __init__(self, scene: Scene, step: int) -> None:
+        self.load(scene, step)  # first, so that the browser never sees a picture with no reel
+        super().__init__()
+
     def load(self, scene: Scene, step: int) -> None:
         """Show one beat of a new scene. If that fails, the old scene stays."""
         deck, hand = scene.deck("all"), Hand(scene)
         reel = outline(deck)
         for number, slide in enumerate(reel["slides"]):
             slide.update(hand.targets(number))
-        reel.update(preview=_jpeg(hand.picture(step)), previewStep=step)
-        self.hand, self._previewed = hand, step
+        covers = _Covers(deck)
+        reel["cover"], reel["coverData"] = covers.next(hand.picture(step), step, stand_in=True)
+        self._hand, self._covers = hand, covers
         self._made: list[Patch] = []
         self._to_make: Iterator[Patch] | None = patches(deck)
         self.reel = reel | {"id": self.reel.get("id", 0) + 1}
+
+    def welcome(self) -> None:
+        """A page that has just loaded may have missed covers, so the next one is whole."""
+        self._covers.start_over()
 
     def is_current(self, message: dict[str, Any]) -> bool:
         return bool(message["reel"] == self.reel["id"])
 
     def send_more(self, have: int, step: int, chore: Callable[[], bool]) -> None:
         """Work for a moment, on `chore` until it returns False and then on the reel."""
-        if step >= len(self._made) and step != self._previewed:  # stills come first, in order
+        if step >= len(self._made) and step != self._covers.step:  # stills come first, in order
             self.send_cover(step)
         deadline = monotonic() + _SLICE_SECONDS
         while self._to_make and monotonic() < deadline:
@@ -64,17 +72,16 @@ class LivePicture(Picture):
 
     def send_cover(self, step: int, centers: Floats | None = None) -> None:
         """Show a beat at once, as it is or with these centers."""
-        self._previewed = step
-        picture = _jpeg(self.hand.picture(step, centers))
-        self._send_about_reel("cover", picture, step=step, standIn=centers is None)
+        cover, data = self._covers.next(self._hand.picture(step, centers), step, centers is None)
+        self._send_about_reel("cover", data, **cover)
 
     def follow_pointer(self, message: dict[str, Any]) -> Floats | None:
         """Show what a drag or a click does. Returns the centers once they are all in place."""
         step, pixel = message["step"], np.array([message["x"], message["y"]], dtype=float)
         if message["type"] == "click":
-            centers = self.hand.clicked(step, message["visit"], pixel)
+            centers = self._hand.clicked(step, message["visit"], pixel)
         else:
-            centers = self.hand.dragged(step, message["handle"], pixel)
+            centers = self._hand.dragged(step, message["handle"], pixel)
         if centers is not None and (message["type"] == "drag" or np.isnan(centers).any()):
             self.send_cover(step, centers)
             return None
@@ -84,9 +91,18 @@ class LivePicture(Picture):
         self.send({"type": kind, "reel": self.reel["id"], **content}, [data] if data else [])
 
 
-def _jpeg(pixels: Pixels) -> bytes:
-    """Several times quicker to write than a PNG, and soon replaced by the exact picture."""
-    file, (height, width) = BytesIO(), pixels.shape[:2]
-    image = Image.frombuffer("RGBX", (width, height), pixels.data, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
-    image.save(file, "JPEG", quality=90, subsampling=0)
-    return file.getvalue()
+class _Covers:
+    """Pictures that are shown in place of a beat, each as a patch on the one before."""
+
+    def __init__(self, deck: Deck) -> None:
+        self._deck = deck
+        self.start_over()
+
+    def start_over(self) -> None:
+        self._differ = Differ(self._deck.size, self._deck.palette)
+
+    def next(self, pixels: Pixels, step: int, stand_in: bool) -> tuple[dict[str, Any], bytes]:
+        self.step = step
+        patch = encoded(self._deck, step, True, self._differ.delta(whole_frame(pixels)))
+        place = {"left": patch.left, "top": patch.top}
+        return {"step": step, "standIn": stand_in, **place}, patch.png

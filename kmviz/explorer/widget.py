@@ -75,10 +75,9 @@ class Explorer(Illustrated):
     def __init__(self, choices: Choices, offer_data: bool) -> None:
         self._outcome = carry_out(choices)
         self._home, self._elbow = Home(), Elbow(self.history, max(USUAL_MOST_K, choices.k))
-        picture = LivePicture()
-        picture.load(self.scene, len(self.scene) - 1)
+        picture = LivePicture(self.scene, len(self.scene) - 1)
         picture.on_msg(lambda _, message, __: self._home.run(lambda: self._answer(message)))
-        self.player = Player(picture, lambda: picture.hand.picture(self.step))
+        self.player = Player(picture, lambda: self.scene.deck([self.step]).slides[0].still())
         self.player.step = -1
         self.controls = Controls(choices, offer_data, self._home, self._choose)
         self.save_button = ipywidgets.Button(description="Save GIF", icon="download")
@@ -164,6 +163,8 @@ class Explorer(Illustrated):
             with self._reporting():
                 if not picture.is_current(message):
                     return
+                if message["first"]:
+                    picture.welcome()
                 if message["type"] == "more":
                     picture.send_more(message["have"], self.step, self._grow_elbow)
                 elif (centers := picture.follow_pointer(message)) is not None:

@@ -62,7 +62,7 @@ def _stills(deck: Deck) -> Iterator[Patch]:
     for number, slide in enumerate(deck.slides):
         if number % STILLS_PER_KEY == 0:
             differ = Differ(deck.size, deck.palette)
-        yield _patch(deck, number, True, differ.delta(_whole(deck, slide.still())))
+        yield encoded(deck, number, True, differ.delta(whole_frame(slide.still())))
 
 
 def _motions(deck: Deck) -> Iterator[Patch]:
@@ -72,19 +72,20 @@ def _motions(deck: Deck) -> Iterator[Patch]:
         if number == 0 or slide.frame_count < 2:
             continue
         if shown != number - 1:
-            differ.delta(_whole(deck, deck.slides[number - 1].still()))
+            differ.delta(whole_frame(deck.slides[number - 1].still()))
         for count, frame in enumerate(slide.frames(), 1):
             delta = differ.delta(frame)
             if count < slide.frame_count:
-                yield _patch(deck, number, False, delta)
+                yield encoded(deck, number, False, delta)
         shown = number
 
 
-def _whole(deck: Deck, pixels: Pixels) -> Frame:
-    return Frame(pixels, [(0, 0, *deck.size)])
+def whole_frame(pixels: Pixels) -> Frame:
+    height, width = pixels.shape[:2]
+    return Frame(pixels, [(0, 0, width, height)])
 
 
-def _patch(deck: Deck, slide: int, is_still: bool, delta: Delta | None) -> Patch:
+def encoded(deck: Deck, slide: int, is_still: bool, delta: Delta | None) -> Patch:
     if delta is None:
         return Patch(slide, is_still, 0, 0, b"")
     file = BytesIO()

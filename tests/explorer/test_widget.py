@@ -25,7 +25,8 @@ def send(explorer, **message):
     """Hand the picture a message, and return its replies as (content, buffers)."""
     picture, replies = explorer.player.picture, []
     picture.send = lambda content, buffers=(): replies.append((content, buffers))
-    picture._handle_custom_msg({"reel": picture.reel["id"], "step": explorer.step, **message}, [])
+    usual = {"reel": picture.reel["id"], "step": explorer.step, "first": True}
+    picture._handle_custom_msg(usual | message, [])
     return replies
 
 
@@ -137,9 +138,9 @@ def test_a_new_start_is_another_start():
 def test_a_dropped_center_starts_the_run_that_scikit_learn_makes():
     explorer = kmviz.explore("blobs", 4)
     history, target = explorer.history, explorer.history.features.values[7]
-    (cover, [jpeg]), _ = send(explorer, type="drag", handle=1, **pointer_at(explorer, target))
+    (cover, [png]), _ = send(explorer, type="drag", handle=1, **pointer_at(explorer, target))
     assert not cover["standIn"]
-    assert Image.open(BytesIO(jpeg)).size == (1280, 720)
+    assert Image.open(BytesIO(png)).size == (1280, 720)  # whole, for a page's first message
     assert explorer.history is history
 
     send(explorer, type="drop", handle=1, **pointer_at(explorer, target))
@@ -199,7 +200,7 @@ def test_a_beat_that_has_not_come_yet_is_sent_first():
 def test_the_browser_is_always_answered(monkeypatch):
     explorer = kmviz.explore("penguins")
     assert send(explorer, type="drop", reel=-1) == [({"type": "done"}, ())]
-    monkeypatch.setattr(picture_module, "_jpeg", lambda _: 1 / 0)
+    monkeypatch.setattr(picture_module, "encoded", lambda *_: 1 / 0)
     assert send(explorer, type="drag", handle=0, x=300, y=300) == [({"type": "done"}, ())]
     assert "ZeroDivisionError" in explorer.message
 

@@ -1,17 +1,23 @@
 // A picture that the kernel keeps making: it fetches the reel bit by bit, and reports the pointer.
-// One request is in flight at a time, and of many drags only the newest is sent.
+// Few requests are in flight at a time, and of the drags that wait only the newest is sent.
 
+// With one, TCP's delayed acknowledgements hold a drag to 20 pictures a second.
+const DRAGS_IN_FLIGHT = 3;
 const CLICK_SLOP = 5; // screen pixels
 const LEAST_REACH = 14; // screen pixels, so that a finger can take a handle on a small picture
 
 class Live {
   #requests = [];
-  #waiting = false;
+  #inFlight = 0;
+  #hasSent = false;
   #dragging = false;
+  #sheet = document.createElement("canvas"); // each cover is a patch on the one before
+  #patching = Promise.resolve();
   #placingIn = null; // the player's visit in which the user began to click
 
   constructor(model, player) {
     Object.assign(this, { model, player });
+    [this.#sheet.width, this.#sheet.height] = player.reel.size;
     model.on("change:reel", () => this.#load());
     model.on("msg:custom", (message, buffers) => this.#receive(message, buffers));
     this.#load();
@@ -90,11 +96,23 @@ class Live {
 
   #load() {
     const description = this.model.get("reel");
-    const { id, preview, previewStep } = description;
-    Object.assign(this, { id, complete: false });
-    const cover = { blob: new Blob([preview]), step: previewStep, standIn: true };
-    this.player.load(new Reel(description), cover);
+    Object.assign(this, { id: description.id, complete: false });
+    this.player.load(new Reel(description));
+    this.#cover(description.cover, description.coverData);
     this.#sendNext();
+  }
+
+  #cover({ left, top, step, standIn }, data) {
+    const { id, player } = this;
+    const decoding = decodePatch({ blob: new Blob([data ?? ""]) });
+    this.#patching = this.#patching.then(async () => {
+      const { bitmap } = await decoding;
+      if (id === this.id) {
+        if (bitmap) this.#sheet.getContext("2d").drawImage(bitmap, left, top);
+        player.showCover({ image: this.#sheet, step, standIn });
+      }
+      bitmap?.close();
+    });
   }
 
   #request(message) {
@@ -104,7 +122,7 @@ class Live {
   }
 
   #sendNext() {
-    if (this.#waiting) return;
+    if (this.#inFlight >= (this.#requests.length ? DRAGS_IN_FLIGHT : 1)) return;
     const { reel, canvases } = this.player;
     const wantsMore = !this.complete && !this.#dragging && canvases.size > 0;
     const more = { type: "more", reel: this.id, have: reel.count };
@@ -113,19 +131,20 @@ class Live {
       Object.assign(canvas.dataset, { reel: this.id, loading: !this.complete });
     }
     if (!message) return;
-    this.#waiting = true;
-    this.model.send(message);
+    this.#inFlight++;
+    this.model.send({ ...message, first: !this.#hasSent });
+    this.#hasSent = true;
   }
 
   #receive(message, [data] = []) {
     const { player } = this;
     if (message.type === "done") {
-      this.#waiting = false;
+      this.#inFlight = Math.max(0, this.#inFlight - 1); // another window's replies come here too
       this.#sendNext();
     } else if (message.reel !== this.id) {
       return;
     } else if (message.type === "cover") {
-      player.showCover({ blob: new Blob([data]), step: message.step, standIn: message.standIn });
+      this.#cover(message, data);
     } else if (message.have === player.reel.count) {
       player.reel.add(message.patches, data);
       this.complete = message.complete;

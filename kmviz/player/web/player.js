@@ -8,7 +8,7 @@ class Player {
   step = 0;
   playing = false;
   speed = 1;
-  // A picture {blob, step, standIn} shown in place of a step; a stand-in gives way to the still.
+  // A picture {image, step, standIn} shown in place of a step; a stand-in gives way to the still.
   cover = null;
   canvases = new Set();
   visit = 0; // counts moves to a step, be it the same one
@@ -40,10 +40,10 @@ class Player {
     if (!this.canvases.size) this.pause();
   }
 
-  load(reel, cover) {
+  load(reel) {
     this.reel.forget();
     this.#shown = null;
-    this.#change({ reel, cover, playing: false });
+    this.#change({ reel, cover: null, playing: false });
   }
 
   showCover(cover) {
@@ -52,7 +52,8 @@ class Player {
 
   // Call when the reel has grown.
   resume() {
-    if (!this.#running && this.#shown !== this.step) this.#change({});
+    const isAwaited = this.#shown !== this.step && this.reel.hasStill(this.step);
+    if (isAwaited && !this.#running) this.#change({});
   }
 
   seek(step) {
@@ -123,15 +124,12 @@ class Player {
 
   async #present(isStale) {
     const { reel, step, cover } = this;
-    const coverIsDue = () => cover?.step === step && !(cover.standIn && reel.hasStill(step));
-    if (coverIsDue()) {
-      const bitmap = await decode(cover.blob);
-      this.#draw([{ bitmap, left: 0, top: 0 }]);
-      bitmap.close();
+    if (cover?.step === step && !(cover.standIn && reel.hasStill(step))) {
+      this.#draw([{ bitmap: cover.image, left: 0, top: 0 }]);
       this.#describe(reel, step, cover.standIn ? "preview" : "live");
-      if (isStale() || coverIsDue()) return;
+      return;
     }
-    if (!reel.hasStill(step) || reel !== this.reel) return;
+    if (!reel.hasStill(step)) return;
 
     const layers = await reel.still(step);
     if (this.#glide && this.#shown === step - 1) await this.#playMotion(reel, step, isStale);

@@ -1,11 +1,8 @@
 // A deck's pictures, kept as the PNG patches that reel.py writes and decoded only when needed.
 
-function decode(blob) {
-  return createImageBitmap(blob, { colorSpaceConversion: "none" });
-}
-
 async function decodePatch({ blob, left, top }) {
-  return { bitmap: blob.size ? await decode(blob) : null, left, top };
+  const bitmap = blob.size ? await createImageBitmap(blob, { colorSpaceConversion: "none" }) : null;
+  return { bitmap, left, top };
 }
 
 function release(decoding) {
