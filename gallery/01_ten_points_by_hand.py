@@ -6,5 +6,5 @@ the mean of its points, and repeat until no point switches.
 
 import kmviz
 
-history = kmviz.record("tiny", k=3, init=[(2, 4), (12, 5), (11, 2)])
+history = kmviz.record("tiny", k=3, init=[(1, 2), (4, 9), (6, 10)])
 scene = kmviz.explain(history).style(spokes=True)

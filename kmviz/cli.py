@@ -15,6 +15,7 @@ from kmviz.data.datasets import CATALOG
 from kmviz.draw.style import Style
 from kmviz.errors import KmvizError, note, whole_number
 from kmviz.export import formats
+from kmviz.story.words import spans
 
 Options = dict[str, Any]
 
@@ -113,7 +114,8 @@ def _lesson(name: str, options: Options) -> None:
     grid = scene.grid(beats, ncols=ncols) if any(outputs.values()) else None
     for path, is_grid in outputs.items():
         written = grid.save(path) if grid and is_grid else scene.save(path, beats=beats, **playing)
-        note(f"Wrote {written}")
+        which = f", with beats {spans(grid.beats)}" if grid and is_grid else ""
+        note(f"Wrote {written}{which}")
 
 
 def _outputs(paths: list[str], grid: bool, source: str) -> dict[str, bool]:

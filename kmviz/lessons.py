@@ -109,11 +109,11 @@ def compare_starts(
         for rule in rules
         for seed in seeds
     ]
-    opening = "The same data and the same k, from different starting centers."
+    caption = "Only the starting centers differ."
     if searching:
-        runs, opening = _contrasting(runs)
-    shown = aligned(runs)
-    return Scene(compare_story(shown, default_titles(shown), opening))
+        runs, caption = _contrasting(runs)
+    shown, start = aligned(runs), ("The same data, from different starts", caption)
+    return Scene(compare_story(shown, default_titles(shown), start))
 
 
 def _contrasting(runs: list[History]) -> tuple[list[History], str]:
@@ -121,10 +121,10 @@ def _contrasting(runs: list[History]) -> tuple[list[History], str]:
     least = min(run.inertia for run in runs) * (1 + SAME_INERTIA)
     reached = [run for run in runs if run.inertia <= least]
     if len(reached) == len(runs):
-        return runs[:2], f"The first 2 of {len(runs)} seeds tried, which all end equally well."
-    worst = max(runs, key=lambda run: run.inertia)
-    caption = f"The best and the worst of {len(runs)} seeds. {len(reached)} of them reach the best."
-    return [reached[0], worst], caption
+        return runs[:2], f"The first 2 of {len(runs)} seeds, which all end equally well."
+    best, worst = reached[0], max(runs, key=lambda run: run.inertia)
+    ties = f", with {len(reached)} tied for best" if len(reached) > 1 else ""
+    return [best, worst], f"The best and the worst of {len(runs)} seeds{ties}."
 
 
 class SweepScene(Scene):

@@ -21,7 +21,6 @@ from kmviz.kmeans.history import History
 from kmviz.story import pacing
 from kmviz.story.beats import Beat, Shot, Story
 from kmviz.story.captions import reworded
-from kmviz.story.words import count, spans
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -101,13 +100,14 @@ class Scene(Sequence[Beat]):
     def grid(self, beats: Beats = None, *, ncols: int | None = None) -> Grid:
         """Return one sheet of the most telling beats, or of "all", or of the given positions."""
         story = self._story
-        positions = self._positions(beats, story.grid_room)
+        positions = self._positions(story.grid_beats if beats is None else beats, story.grid_room)
         if ncols is not None:
             ncols = whole_number("ncols", ncols, least=1)
         caption = story.grid_caption
-        if len(positions) < len(self) and story.grid_room >= 3 and not story.grid_charts:
-            which = f"{count(len(positions), 'beat')} of {len(self)}: {spans(positions)}."
-            caption = f"Showing {which} {caption}".strip()
+        if len(positions) < len(self) and story.grid_beats is None:
+            caption = (
+                f"{len(positions)} of {len(self)} steps; each title says which. {caption}".strip()
+            )
         title = story.title if self._style.title is None else self._style.title
         chosen = [self[position] for position in positions]
         sheet = Sheet(self._style, title, caption, chosen, story.grid_charts, ncols)
@@ -142,7 +142,7 @@ class Scene(Sequence[Beat]):
 
     def deck(self, beats: Beats = None) -> Deck:
         """The beats to click through, as formats and the player take them."""
-        positions = self._positions(beats, max(_DECK_ROOM, self._story.grid_room + 2))
+        positions = self._positions(beats, _DECK_ROOM)
         hurried = sum(self[position].hurried is not None for position in positions)
         allowance = max(1, _PLAYER_HURRY_FRAMES // max(hurried, 1))
         slides = [self._slide(position, allowance) for position in positions]

@@ -6,6 +6,7 @@ import pytest
 from scipy.integrate import trapezoid
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
+from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.metrics import silhouette_score
 from sklearn.metrics.cluster import contingency_matrix
 from sklearn.neighbors import NearestCentroid
@@ -44,13 +45,13 @@ class TestCompareScaling:
         assert sorted(raw.picks) == sorted(scaled.picks)
         variances = penguins[TWO].var()
         assert f"holds {variances.max() / variances.sum():.0%} of the variance" in scene[0].caption
-        assert scene[1].caption == "Each feature holds 50% of the variance."
+        assert scene[1].caption == "Afterwards, each feature holds 50% of the variance."
         moved = 342 - agreeing(raw.labels, scaled.labels)
         assert f"{moved} of 342 points end in another cluster" in scene[-2].caption
         assert len(scene[-2].show(1.0).main[1].cloud.rings) == moved
         matched = [agreeing(penguins["species"], run.labels) for run in (raw, scaled)]
         assert matched == [287, 327]
-        assert "287 raw, 327 scaled" in scene[-1].caption
+        assert "287 raw, 327 standardized" in scene[-1].caption
         assert scene[-1].title == "Here, standardizing helps"
 
     def test_it_never_speaks_of_inertia(self):
@@ -87,7 +88,7 @@ class TestCompare:
         inertias = [kmviz.record("blobs", 4, init="random", seed=s).inertia for s in range(20)]
         best, worst = scene.histories
         assert [best.inertia, worst.inertia] == pytest.approx([min(inertias), max(inertias)])
-        assert f"{np.isclose(inertias, min(inertias)).sum()} of them reach" in scene[0].caption
+        assert f"with {np.isclose(inertias, min(inertias)).sum()} tied for best" in scene[0].caption
         assert f"Seed {worst.seed} stops in a local optimum" in scene[-1].caption
         assert f"{max(inertias) / min(inertias):.1f} times" in scene[-1].caption
 
@@ -99,9 +100,15 @@ class TestCompare:
 
     def test_unlike_runs_are_not_ranked(self):
         raw, scaled = (kmviz.record("penguins", 3, scale=kind) for kind in ("none", "standard"))
-        assert "Sum of squares" not in words(kmviz.compare(raw, scaled))
+        assert "Sum of squared" not in words(kmviz.compare(raw, scaled))
         assert "local optimum" not in words(kmviz.compare(raw, kmviz.record("penguins", 4)))
-        assert "Sum of squares" not in words(kmviz.compare(raw, kmviz.record("iris", 3)))
+        assert "Sum of squared" not in words(kmviz.compare(raw, kmviz.record("iris", 3)))
+
+    def test_other_tables_rows_are_not_taken_for_the_same_points(self):
+        first, second = np.random.default_rng(0).normal(size=(2, 50, 2))
+        assert "change cluster" not in words(
+            kmviz.compare(kmviz.record(first, 2), kmviz.record(second, 2))
+        )
 
 
 class TestChooseK:
@@ -127,6 +134,9 @@ class TestChooseK:
         best = iris.scores["silhouette"].idxmax()
         assert ("disagree" in iris[-1].title) == (iris.elbow != best)
 
+    def test_an_elbow_is_where_the_curve_bends(self):
+        assert kmviz.choose_k(load_breast_cancer().data, scale="standard").elbow == 2
+
     def test_noise_and_short_ranges_have_no_elbow(self):
         for scene in (kmviz.choose_k("uniform"), kmviz.choose_k("blobs", [2, 3])):
             assert scene.elbow is None
@@ -143,7 +153,9 @@ class TestFeatures:
         scene = kmviz.features("penguins")
         for beat, column in zip(scene, FOUR, strict=False):
             means = penguins.groupby("species")[column].transform("mean")
-            assert f"{means.var() / penguins[column].var():.0%} of its variance" in beat.caption
+            assert (
+                f"{means.var() / penguins[column].var():.0%} explained by species" in beat.caption
+            )
             (density,) = beat.show(1.0).main
             areas = [trapezoid(heights, density.xs) for _, heights in density.curves]
             assert areas == pytest.approx([151 / 342, 68 / 342, 123 / 342], abs=0.005)
@@ -154,6 +166,16 @@ class TestFeatures:
         pairs = [z[list(pair)] for pair in combinations(FOUR, 2)]
         best = max(NearestCentroid().fit(pair, species).score(pair, species) for pair in pairs)
         assert f"{best:.0%} lie nearest" in scene[-1].caption
+
+    def test_the_best_pair_is_sought_among_all_the_features(self):
+        wine = load_wine(as_frame=True)
+        z = (wine.data - wine.data.mean()) / wine.data.std()
+        pairs = [z[list(pair)] for pair in combinations(z, 2)]
+        best = max(pairs, key=lambda p: NearestCentroid().fit(p, wine.target).score(p, wine.target))
+        scene = kmviz.features(wine.data, columns=list(z), truth=wine.target)
+        assert all(name in scene[-1].caption for name in best)
+        assert scene[0].title == "flavanoids"
+        assert len(scene.grid().figure().axes) == 13 + 1
 
     def test_without_classes_it_gives_the_strongest_correlation(self, penguins):
         r = penguins["flipper_length_mm"].corr(penguins["body_mass_g"])

@@ -85,7 +85,8 @@ def test_a_grid_says_which_beats_it_shows_on_shared_axes(scene):
     assert len({(axes.get_xlim(), axes.get_ylim()) for axes in figure.axes}) == 1
     assert len({round(axes.get_position().x0, 3) for axes in figure.axes}) == 2
     words = " ".join(text.get_text() for text in figure.findobj(Text))
-    assert f"4 beats of {len(scene)}: 0–2 and {len(scene) - 1}" in words
+    assert f"4 of {len(scene)} steps" in words
+    assert all(title in words for title in ("Start", "Iteration 1: move", "Converged"))
 
 
 def test_style_returns_a_copy(scene):

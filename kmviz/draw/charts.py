@@ -68,6 +68,11 @@ def _curve_marks(curve: Curve, axes: Axes) -> Iterator[Mark]:
             bold=True,
             align="left" if right else "right",
         )
+    if len(curve.noise) > 1:
+        noise = axes.to_pixels(np.array(list(zip(curve.xs, curve.noise, strict=False))))
+        yield Line(noise, theme.grey, 2.2 * unit, dashed=True)
+        y = max(noise[len(noise) * 3 // 4 :, 1].min() - 12 * unit, box.top + 16 * unit)
+        yield look.label("noise", noise[-1, 0], y, 19, box.width / 2, align="right")
     yield Line(xy[: curve.shown], theme.ink, 2.4 * unit)
     if len(xy) <= _MOST_DOTS:
         yield Dots(xy[: curve.shown], 3.8 * unit, theme.ink)
@@ -116,12 +121,19 @@ def _silhouette_marks(panel: Silhouettes, axes: Axes) -> Iterator[Mark]:
 def density_tiles(panel: Density, box: Box, look: Look) -> list[Tile]:
     rows = legend_rows(panel.legend, box.width, look)
     outer, legend = box.cut_top(box.height - LEGEND_ROW * look.unit * len(rows))
-    plot = outer.inset(bottom=ax.bottom_margin(look, True))
+    plot = outer.inset(
+        top=_TITLE_ROW * look.unit * bool(panel.remark), bottom=ax.bottom_margin(look, True)
+    )
+    remark = look.label(panel.remark, plot.left, plot.top - 9 * look.unit, 21, plot.width)
     low, high = float(panel.xs[0]), float(panel.xs[-1])
     top = 1.12 * max(float(heights.max()) for _, heights in panel.curves)
     across = Axis(low, high, ax.x_ticks(low, high, plot.width, look), panel.label)
     axes = Axes(plot, across, Axis(0, top), look, outer)
-    tiles = [Tile(outer, (layer(density_marks, panel, axes), layer(_peaks, panel, axes)), axes)]
+    tiles = [
+        Tile(
+            outer, (layer(density_marks, panel, axes), layer(_peaks, panel, axes)), axes, (remark,)
+        )
+    ]
     if rows:
         tiles.append(Tile(legend, (layer(legend_marks, panel.legend, legend, look),)))
     return tiles
@@ -143,5 +155,5 @@ def _peaks(panel: Density, axes: Axes) -> Iterator[Mark]:
     for slot, heights in panel.curves:
         if slot >= 0:
             peak = axes.to_pixels(np.array([[panel.xs[heights.argmax()], heights.max()]]))
-            radius, paper = 10 * look.unit, look.theme.paper
+            radius, paper = min(10 * look.unit, axes.box.height / 26), look.theme.paper
             yield Dots(peak, radius, look.color(slot), look.shape(slot), paper, radius / 6)

@@ -13,7 +13,7 @@ from kmviz.draw.marks import Box
 from kmviz.draw.notices import LEGEND_ROW, legend_rows
 from kmviz.draw.plane import Plane, planes_of
 from kmviz.draw.points import badge_radius
-from kmviz.story.panels import MOST_IN_PAIRS, Scatter
+from kmviz.story.panels import Scatter
 from kmviz.story.words import SCALED, capital
 
 _HEADING_ROW, FOOTER_ROW = 40, 30
@@ -54,18 +54,11 @@ class Flat:
         scatter, plane = self.scatter, self.planes[0]
         space, kind = scatter.space, scatter.space.scaler.kind
         notes = []
-        if (
-            kind != "none"
-            and scatter.stretch is None
-            and SCALED[kind] not in scatter.heading.lower()
-        ):
+        named = " ".join([scatter.heading.lower(), *plane.notes])
+        if kind != "none" and scatter.stretch is None and SCALED[kind] not in named:
             units = "; ticks in original units" if plane.features else ""
             notes.append(f"{capital(SCALED[kind])} features{units}.")
-        notes += (
-            ()
-            if scatter.densities and len(space.features.columns) <= MOST_IN_PAIRS
-            else plane.notes
-        )
+        notes += () if scatter.densities else plane.notes
         filled = self.matrix or not (plane.true_aspect or plane.strip)
         if filled and scatter.stretch is None and not scatter.densities:
             notes.append("Axes are stretched to fill the panel, so distances are not to scale.")

@@ -11,6 +11,7 @@ from kmviz.story.panels import Bars, CrossTable, Formula, Key, Steps
 from kmviz.story.words import percent, short
 
 STEP_ROW = 46
+BAR_ROW = 74
 LEGEND_ROW = 32
 _MOST_LEGEND_ROWS = 2
 _MOST_TABLE_SIDE = 12
@@ -33,10 +34,10 @@ def bars_marks(bars: Bars, box: Box, look: Look) -> Iterator[Mark]:
     theme = look.theme
     yield look.label(bars.title, box.left, box.top + 23 * look.unit, 22, box.width)
     box = box.inset(top=44 * look.unit)
-    look = look.scaled(min(1, box.height / (78 * look.unit * len(bars.names))))
+    look = look.scaled(min(1, box.height / (BAR_ROW * look.unit * len(bars.names))))
     unit = look.unit
     for row, (name, share) in enumerate(zip(bars.names, bars.shares, strict=True)):
-        top = round(box.top + 78 * unit * row)
+        top = round(box.top + BAR_ROW * unit * row)
         value = Label(
             percent(share), box.right, top + 24 * unit, look.size(25), theme.ink, True, "right"
         )
@@ -51,7 +52,7 @@ def bars_marks(bars: Bars, box: Box, look: Look) -> Iterator[Mark]:
 
 
 def formula_marks(formula: Formula, box: Box, look: Look) -> Iterator[Mark]:
-    look = look.scaled(min(1, box.height / (200 * look.unit)))
+    look = look.scaled(min(1, box.height / ((110 + 31 * len(formula.terms)) * look.unit)))
     unit = look.unit
     yield look.label(formula.title, box.left, box.top + 23 * unit, 22, box.width)
     yield look.label(formula.formula, box.left, box.top + 80 * unit, 46, box.width, bold=True)

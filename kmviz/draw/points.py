@@ -10,21 +10,23 @@ from kmviz.draw import fonts
 from kmviz.draw.axes import Axes
 from kmviz.draw.cells import cell_outlines
 from kmviz.draw.look import Look
-from kmviz.draw.marks import Area, Dots, Label, Line, Mark, middle, rounded, strokes
+from kmviz.draw.marks import Area, Dots, Label, Line, Mark, middle, strokes
 from kmviz.draw.plane import Plane
+from kmviz.draw.tags import free_place, half_size, tag
 from kmviz.draw.theme import mix
 from kmviz.draw.tiles import Layer, layer
-from kmviz.story.panels import Cells, Cloud, Link, Scatter
+from kmviz.story.panels import Cells, Cloud, Scatter
 from kmviz.story.words import number, short
 
 _FEW = 15  # so few points are named, on squared paper, to be worked by hand
 _SIZE_CLASSES = 14
+_SMALLEST_IN_A_RING = 2.6  # pixels
 
 
 def badge_radius(width: float, height: float, look: Look, k: int = 1) -> float:
     """Centers shrink with their panel, and where there are many."""
     room = (width * height) ** 0.5
-    return float(np.clip(room * (0.032 if k <= 10 else 0.026), 9 * look.unit, 18 * look.unit))
+    return float(np.clip(0.032 * room * min(1, 9 / k) ** 0.35, 9 * look.unit, 18 * look.unit))
 
 
 class Viewport:
@@ -112,16 +114,16 @@ class Viewport:
             decimals = 2 - int(np.floor(np.log10(span)))
             digits = decimals + 1 + int(np.floor(np.log10(abs(value) or span)))
             text = number(round(value, decimals), max(digits, 1))
-            half = fonts.width(text, size, True) / 2 + 0.4 * size
+            half = half_size(text, size)[0]
             if free <= x - half and x + half <= box.right:
-                yield from self._tag(text, x, box.top + size, size, True)
+                yield from tag(text, np.array([x, box.top + size]), size, True, self.look)
                 free = x + half
 
     def _points(self, cloud: Cloud) -> Iterator[Mark]:
         theme, radius = self.look.theme, self.radius
         labels = np.full(len(self.xy), -1) if cloud.labels is None else cloud.labels
         if cloud.sizes is not None:
-            largest = max(2.3 * radius, 3 * self.pen) if len(self.xy) > _FEW else 2 * radius
+            largest = 2.3 * radius
             classes = np.ceil(np.sqrt(cloud.sizes) * _SIZE_CLASSES).clip(1)
             for size in np.unique(classes)[::-1]:
                 chosen = classes == size
@@ -135,8 +137,12 @@ class Viewport:
             yield from self._markers(self.xy[others], labels[others], radius)
             inner = max(1.3 * radius, radius + 0.8 * self.pen)
             yield Dots(ringed, inner + min(self.pen, 0.75 * radius), theme.ink)
-            yield Dots(ringed, inner, theme.paper)
-            yield from self._markers(ringed, labels[cloud.rings], radius)
+            if radius >= _SMALLEST_IN_A_RING:
+                yield Dots(ringed, inner, theme.paper)
+                yield from self._markers(ringed, labels[cloud.rings], radius)
+            else:  # a speck's colour would be lost, so it fills its ring
+                for slot in np.unique(labels[cloud.rings]).tolist():
+                    yield Dots(ringed[labels[cloud.rings] == slot], inner, self.look.color(slot))
         else:
             yield from self._markers(self.xy, labels, radius)
 
@@ -163,13 +169,22 @@ class Viewport:
             yield Line(ends, theme.ink, weight * self.pen, dashed=not link.strong)
         if len(self.xy) <= _FEW:
             yield from self._names()
-        clear, box = 0.0, self.axes.box
+        radius, box, size = 0.0, self.axes.box, self.look.size(20)
+        taken: list[tuple[Floats, Floats]] = []
         if scatter.centers is not None:
             radius = badge_radius(box.width, box.height, self.look, len(scatter.centers))
             yield from self._badges(scatter.centers, radius)
-            clear = 1.3 * radius
-        for link in scatter.links:
-            yield from self._link_tag(link, clear)
+        for link in reversed(scatter.links):  # the last lies on top, and has the first choice
+            if link.text:
+                if scatter.centers is not None and not taken:
+                    taken = [(xy, np.full(2, radius)) for xy in self.to_pixels(scatter.centers)]
+                line, half = (
+                    self.to_pixels(np.stack([link.start, link.end])),
+                    half_size(link.text, size),
+                )
+                taken.append((line[0], np.full(2, self.radius)))
+                taken.append((free_place(line, half, 1.25 * radius, taken, box), half))
+                yield from tag(link.text, taken[-1][0], size, link.strong, self.look)
 
     def _names(self) -> Iterator[Mark]:
         space, box = self.plane.space, self.axes.box
@@ -194,24 +209,3 @@ class Viewport:
             yield Dots(places[slot : slot + 1], radius, color, "o", theme.ink, radius / 7)
             baseline = middle(y, size)
             yield Label(str(slot), x, baseline, size, look.ink_on(color), True, "center")
-
-    def _link_tag(self, link: Link, clear: float) -> Iterator[Mark]:
-        if not link.text:
-            return
-        box, size = self.axes.box, self.look.size(20)
-        start, end = self.to_pixels(np.stack([link.start, link.end]))
-        reach = np.array([fonts.width(link.text, size, True) / 2 + 0.5 * size, 0.8 * size])
-        along = (end - start) / (np.hypot(*(end - start)) or 1)
-        step = along * (clear + 1 / np.max(np.abs(along) / reach, initial=1e-9))
-        low, high = box[:2] + reach, box[2:] - reach
-        inside = np.all((low - 2 <= end + step) & (end + step <= high + 2))
-        x, y = np.clip(end + step if inside else end - step, low, high)
-        yield from self._tag(link.text, x, y, size, link.strong)
-
-    def _tag(self, text: str, x: float, y: float, size: int, strong: bool) -> Iterator[Mark]:
-        theme = self.look.theme
-        fill, ink = (theme.ink, theme.paper) if strong else (theme.paper, theme.ink)
-        half = fonts.width(text, size, strong) / 2 + 0.4 * size
-        outline = rounded(x - half, y - 0.7 * size, x + half, y + 0.7 * size, 0.35 * size)
-        yield Area(outline, fill, theme.ink, 0.6 * self.pen)
-        yield Label(text, x, middle(y, size), size, ink, strong, "center")

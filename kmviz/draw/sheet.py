@@ -45,7 +45,12 @@ class Sheet:
     ) -> None:
         self.look = look = Look.of(style)
         unit = look.unit / style.text_scale
-        entries = [Entry(*beat.summary, beat.thumbnail or beat.show(1.0).main) for beat in beats]
+        entries = []
+        for beat in beats:
+            panels = beat.thumbnail or beat.show(1.0).main
+            # Under no title, panels have nothing to keep them together.
+            groups = [panels] if any(beat.summary) else [(panel,) for panel in panels]
+            entries += [Entry(*beat.summary, group) for group in groups]
         entries += [Entry("", "", (chart,)) for chart in charts]
         self._flats: dict[Hashable, Flat] = {}
         for panel in (panel for entry in entries for panel in entry.panels):
@@ -58,8 +63,9 @@ class Sheet:
         extra = max(
             (40 * bool(f.scatter.heading) + 28 * len(f.scatter.footer) for f in flats), default=0
         )
+        head = _HEAD * any(entry.title or entry.caption for entry in entries)
         slot_width = round((area * aspect) ** 0.5 * unit)
-        slot_height = round((area / aspect) ** 0.5 * unit + (_HEAD + extra) * look.unit)
+        slot_height = round((area / aspect) ** 0.5 * unit + (head + extra) * look.unit)
         rows = _flow(entries, ncols, slot_width / slot_height)
         columns = max(sum(len(entry.panels) for entry in row) for row in rows)
 
@@ -123,8 +129,10 @@ class Sheet:
                     if isinstance(panel, Scatter):
                         assert margins is not None
                         lowest = row + 1 == len(rows) or not any(laid[row + 1][column : column + 1])
-                        named = (lowest, column == 0) if shared else (True, True)
+                        first = column == 0 or not laid[row][column - 1]
+                        named = (lowest, first) if shared else (True, True)
                         inner = box if shared else box.inset(left=name, bottom=name)
+                        inner = inner.inset(left=name * (shared and first and column > 0))
                         layout = ScatterLayout(
                             self._flats[shape_of(panel)], inner, look, margins, named
                         )

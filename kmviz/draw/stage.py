@@ -9,14 +9,14 @@ from kmviz.draw.axes import NAME_ROW, furniture
 from kmviz.draw.flat import Flat, Margins, share_names
 from kmviz.draw.look import Look
 from kmviz.draw.marks import Box
-from kmviz.draw.notices import STEP_ROW
+from kmviz.draw.notices import BAR_ROW, STEP_ROW
 from kmviz.draw.placing import Paragraph, Place, joint_notes
 from kmviz.draw.points import Viewport
 from kmviz.draw.scatter import ScatterLayout
 from kmviz.draw.style import Style
 from kmviz.draw.tiles import Tile
 from kmviz.story.beats import Beat, Shot
-from kmviz.story.panels import Curve, Panel, Panels, Scatter, Steps
+from kmviz.story.panels import Bars, Formula, Panel, Panels, Scatter, Steps
 
 _SIDE_WIDTH = 330, 480  # least and most
 _SIDE_HEIGHT = 250, 360
@@ -79,7 +79,7 @@ class Stage:
 def shape_of(panel: Panel) -> Hashable:
     """All of a panel that its layout depends on."""
     if not isinstance(panel, Scatter):
-        return type(panel).__name__, isinstance(panel, Curve) and not panel.readout
+        return type(panel).__name__
     fixed = panel.space, panel.view, panel.densities, panel.legend, panel.scaled_ticks
     return *fixed, panel.stretch is not None or panel.heading, len(panel.footer)
 
@@ -90,7 +90,12 @@ class _Layout:
         scatters = [flat for flat in flats if flat]
         self._count, self._unit = len(flats), look.unit
         self._aspect = float(np.mean([flat.aspect for flat in scatters] or [1.6]))
-        self._extra = 110 * any(flat.scatter.footer for flat in scatters)
+        self._extra = max(
+            (36 * bool(f.scatter.heading) + 30 * len(f.scatter.footer) for f in scatters), default=0
+        )
+        # Curves that stand alone are the point of the picture, so they get more width.
+        alone = len(flats) == 1 and all(isinstance(panel, Curve) for panel in panels.side)
+        self._side_width = np.multiply(_SIDE_WIDTH, look.unit) * (1.3 if alone else 1, 1)
         notes = joint_notes(scatters, look)
         self.notes: list[Tile] = []
 
@@ -119,9 +124,12 @@ class _Layout:
         def data_height(columns: int) -> float:
             width = box.width / columns - _AXIS_ROOM * self._unit
             height = box.height / ceil(self._count / columns)
-            return min(width / self._aspect, height - (_AXIS_ROOM + self._extra) * self._unit)
+            height -= 0.85 * (_AXIS_ROOM + self._extra) * self._unit
+            least, most = sorted((max(width / self._aspect, 1), max(height, 1)))
+            return least * (least / most) ** 0.25  # a panel that is mostly empty counts for less
 
-        return max((data_height(columns), columns) for columns in range(1, self._count + 1))
+        even = {ceil(self._count / rows) for rows in range(1, self._count + 1)}
+        return max((data_height(columns), columns) for columns in even)
 
     def _split(self, body: Box) -> tuple[Box, Box]:
         """The main and side boxes: side by side or stacked, whichever draws the data larger."""
@@ -129,7 +137,7 @@ class _Layout:
         most = 0.4 if body.width > 1.4 * body.height else 0.34
         gap, axis = 34 * unit, _AXIS_ROOM * unit
         wanted = count * (axis + (body.height - axis) * max(self._aspect, 1.15))
-        width = np.clip(body.width - gap - wanted, *np.multiply(_SIDE_WIDTH, unit))
+        width = np.clip(body.width - gap - wanted, *self._side_width)
         left, right = body.cut_left(body.width - min(width, most * body.width))
         wanted = count * (axis + (body.width - axis) / min(self._aspect, 1.1))
         height = np.clip(body.height - gap - wanted, *np.multiply(_SIDE_HEIGHT, unit))
@@ -177,7 +185,9 @@ def _side(panels: Sequence[Panel], box: Box, look: Look, beside: bool) -> list[P
     def needed(panel: Panel) -> float:
         if isinstance(panel, Steps):
             return STEP_ROW * len(panel.lines)
-        return 190 if isinstance(panel, Curve) and not panel.readout else 240
+        if isinstance(panel, Bars):
+            return 44 + BAR_ROW * len(panel.names)
+        return 180 if isinstance(panel, Formula) else 240
 
     gap, needs = 20, [needed(panel) for panel in panels]
     if not beside:

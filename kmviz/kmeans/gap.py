@@ -20,6 +20,8 @@ _BOX_ROWS = 20_000
 _STARTS = 6
 _ITERATIONS = 12
 _PRICE = 1.5  # spreads of gap that each added cluster must earn
+_BEND = 2  # the curve falls at least so many times as steeply into an elbow as out of it
+_STEP = 2  # spreads that the gap must gain in the last step to an elbow
 _CLEAR = 4  # spreads that the gap must climb to an elbow
 
 
@@ -34,21 +36,27 @@ def gaps(points: Floats, ks: Sequence[int], inertias: Floats, seed: int) -> tupl
     return gap, spread
 
 
-def find_elbow(ks: Sequence[int], gap: Floats, spread: Floats, n: int) -> int | None:
+def find_elbow(
+    ks: Sequence[int], inertias: Floats, gap: Floats, spread: Floats, n: int
+) -> int | None:
     """Return the k after which more clusters stop paying, or None. `ks` begins with 1.
 
-    The gap often creeps up long after the bend, so the elbow is not its maximum but the k with
-    the most gap less a price for each cluster. That k must also beat one cluster, end a clear
-    climb, and be followed by less than half that slope. Past half the n points, gaps are chance.
+    The gap often creeps up long after the bend, so the elbow is not its maximum. Of the places
+    where the curve visibly bends after a real gain, it is the one with the most gap less a price for each cluster.
+    It must also beat one cluster, end a clear climb, and be followed by less than half that
+    slope. Past half the n points, gaps are chance.
     """
     scored = int((np.isfinite(gap) & (np.array(ks) <= n / 2)).sum())
-    if scored < 3:
+    falls = -np.diff(inertias[:scored]) / np.diff(ks[:scored])
+    earned = np.diff(gap[:scored]) > _STEP * spread[1:scored]
+    bends = 1 + np.flatnonzero((falls[:-1] >= _BEND * falls[1:]) & earned[:-1])
+    if not len(bends):
         return None
     price = _PRICE * np.median(spread[:scored])
-    best = 1 + int(np.argmax((gap - price * np.array(ks))[1:scored]))
+    best = bends[np.argmax((gap - price * np.array(ks))[bends])]
     low, last = int(gap[:best].argmin()), scored - 1
     climb = gap[best] - gap[low]
-    if best == last or gap[best] <= gap[0] or climb <= _CLEAR * spread[: best + 1].mean():
+    if gap[best] <= gap[0] or climb <= _CLEAR * spread[: best + 1].mean():
         return None
     slope_after = (gap[last] - gap[best]) / (ks[last] - ks[best])
     return ks[best] if slope_after < climb / (ks[best] - ks[low]) / 2 else None

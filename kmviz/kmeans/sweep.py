@@ -62,7 +62,8 @@ def sweep(
     # The gap is judged against that of one cluster, whether or not it is asked for.
     fitted = sorted({1, *wanted})
     found = list(best_runs(problem, fitted))
-    gap, spread = gaps(problem.points, fitted, np.array([h.inertia for h in found]), options.seed)
+    inertias = np.array([history.inertia for history in found])
+    gap, spread = gaps(problem.points, fitted, inertias, options.seed)
     shown = slice(-len(wanted), None)
 
     histories = found[shown][:1]
@@ -80,7 +81,9 @@ def sweep(
         },
         index=pd.Index(wanted, name="k"),
     )
-    elbow = find_elbow(fitted, gap, spread, len(problem.points)) if len(wanted) > 2 else None
+    elbow = (
+        find_elbow(fitted, inertias, gap, spread, len(problem.points)) if len(wanted) > 2 else None
+    )
     best = int(scores["silhouette"].idxmax()) if scores["silhouette"].notna().any() else None
     return Sweep(wanted, tuple(histories), scores, elbow, best, rows, tuple(values))
 

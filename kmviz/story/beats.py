@@ -42,7 +42,7 @@ class Beat:
     rank: Rank = Rank.ESSENTIAL
     change: float = 1.0  # how much happens; picks within a rank are spread evenly by it
     hurried: "Beat | None" = None  # what an animation plays instead, to fast-forward
-    pause: float = 0.0  # seconds that a hurried beat would like to rest
+    pause: float = 0.0  # seconds of extra rest after the motion
 
     def shot(self, progress: float = 1.0) -> Shot:
         return Shot(self.title, self.caption, self.show(progress))
@@ -58,6 +58,7 @@ class Story:
     colors: int  # how many cluster colours it uses
     histories: tuple[History, ...] = ()
     grid_room: int = 12  # beats in a grid, unless the user chooses
+    grid_beats: tuple[int, ...] | None = None  # or else exactly these
     grid_caption: str = ""
     grid_charts: tuple[Panel, ...] = ()
     table: Features | None = None  # what a story without runs is about

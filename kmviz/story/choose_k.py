@@ -15,7 +15,7 @@ from kmviz.story.words import INERTIA, count, number, percent, score
 
 _NARRATED_KS = 3
 _MOTION = 0.9
-_NOISE = 4  # spreads by which a gap can climb through chance
+_NOISE = 2  # spreads by which a gap can climb through chance
 _ONE_SPLIT = 0.85  # a new cluster that takes this share of its points from one old cluster
 
 
@@ -28,18 +28,16 @@ def choose_k_story(sweep: Sweep, silhouettes: bool) -> Story:
         (*beats, *endings),
         sweep.ks[-1],
         sweep.histories,
-        grid_room=len(beats),
-        grid_caption=f"{endings[-1].title}. {endings[-1].caption}",
+        grid_beats=tuple(range(len(beats))),
+        grid_caption=" ".join(
+            f"{beat.title}." if beat.kind == "elbow" and sweep.elbow else beat.caption
+            for beat in endings
+        ),
         grid_charts=tuple(
             replace(curve, xlabel="k", title=curve.title.replace(INERTIA, f"{INERTIA} (SSE)"))
             for curve in view.curves(None, ("elbow", "best"))
         ),
     )
-
-
-def elbow_curve(sweep: Sweep) -> Curve:
-    inertias = tuple(sweep.scores["inertia"].tolist())
-    return Curve(INERTIA, "k", sweep.ks, inertias, len(inertias))
 
 
 class _View:
@@ -57,13 +55,18 @@ class _View:
         sweep, ks = self.sweep, self.sweep.ks
         shown = len(ks) if flags or position is None else position + 1
         flag = (ks.index(sweep.elbow), "elbow") if sweep.elbow in ks and "elbow" in flags else None
-        elbow = replace(elbow_curve(sweep), shown=shown, current=position, flag=flag)
+        inertias, gaps = sweep.scores["inertia"], sweep.scores["gap"]
+        # What the sum would be if, from the first k on, it fell as it does for noise.
+        noise = (inertias * np.exp(gaps - gaps.iloc[0])).dropna() if flags else ()
+        elbow = Curve(
+            INERTIA, "k", ks, tuple(inertias), shown, position, flag=flag, noise=tuple(noise)
+        )
         scored = tuple(self.scores.index.tolist())
         if not scored:
             return (elbow,)
-        title = "Mean silhouette"
+        title = "Mean silhouette (higher is better)"
         if len(sweep.silhouette_rows) < len(self.space.features.values):
-            title += f" ({len(sweep.silhouette_rows):,} sampled)"
+            title = f"Mean silhouette ({len(sweep.silhouette_rows):,} sampled)"
         focus = (
             None if position is None or ks[position] not in scored else scored.index(ks[position])
         )
@@ -71,18 +74,16 @@ class _View:
         so_far = sum(k in scored for k in ks[:shown])
         span = ks[0], ks[-1]
         curve = Curve(
-            title, "k", scored, tuple(self.scores.tolist()), so_far, focus, None, flag, span
+            title, "k", scored, tuple(self.scores.tolist()), so_far, focus, None, flag, span=span
         )
-        return replace(elbow, xlabel=""), curve
+        return elbow, curve
 
     def show(self, before: int, after: int, flags: Sequence[str] = ()) -> Callable[[float], Panels]:
         def panels(progress: float) -> Panels:
-            # Scores belong to finished clusterings, so they wait for the motion to end.
-            done = after if progress >= 1 else before
             main: tuple[Panel, ...] = (self.scatter(before, after, ease(progress)),)
             if self.silhouette_panels:
-                main += (self.silhouette_panels[done],)
-            return Panels(main, self.curves(done, flags))
+                main += (self.silhouette_panels[after],)
+            return Panels(main, self.curves(after, flags))
 
         return panels
 
@@ -134,7 +135,9 @@ class _View:
                 if values is None
                 else tuple(-np.sort(-values[labels == j]) for j in range(history.k))
             )
-            panels.append(Silhouettes("Silhouette of each point", clusters, least))
+            panels.append(
+                Silhouettes(f"Each point’s silhouette at k = {history.k}", clusters, least)
+            )
         return panels
 
 
@@ -152,7 +155,7 @@ def _k_beat(view: _View, position: int) -> Beat:
         title = "k = 1: every point in one cluster"
     if position:
         fall = 1 - inertias[position] / inertias[position - 1] if inertias[position - 1] else 0.0
-        caption = f"The sum of squares falls by {percent(fall)}, to {total}."
+        caption = f"The sum falls by {percent(fall)}, to {total}."
         caption += f" The mean silhouette is {silhouette}." if silhouette else ""
         if k == ks[position - 1] + 1:
             sources = _sources(view.labels[position - 1], view.labels[position], k - 1, k - 1)
@@ -195,13 +198,20 @@ def _endings(view: _View) -> list[Beat]:
         return [
             beat(
                 "silhouette",
-                f"The silhouette favours k = {best}",
+                f"The silhouette suggests k = {best}",
                 _peak(view),
                 ks[-1],
                 best,
                 "best",
             ),
-            beat("elbow", f"{title} to back k = {best}", caption, best, best, "best"),
+            beat(
+                "elbow",
+                f"No clear elbow backs the silhouette’s k = {best}",
+                caption,
+                best,
+                best,
+                "best",
+            ),
         ]
 
     caption = f"Past k = {elbow}, more clusters help little more than they would in noise."
@@ -224,10 +234,11 @@ def _why_no_elbow(sweep: Sweep) -> str:
         return "there are too few distinct points to tell"
     climb = gaps["gap"] - gaps["gap"].iloc[0]
     if (climb <= _NOISE * gaps["gap_spread"]).all():
-        return "over this range, the sum falls no faster than it does for noise"
-    if climb.idxmax() >= sweep.ks[-2]:
+        return "over this range, the sum falls much as it does for noise"
+    late = climb.iloc[-1] - climb.iloc[-1 - max(1, len(climb) // 3)]
+    if late > _NOISE * gaps["gap_spread"].iloc[-1]:
         return "at the end of the range the sum still beats noise, so try more"
-    return "the sum falls faster than for noise, but levels off at no one k"
+    return "the sum falls faster than for noise, but no one k stands out"
 
 
 def _peak(view: _View) -> str:

@@ -10,7 +10,7 @@ from kmviz.kmeans.matching import ClassMatch, match_classes
 from kmviz.story.beats import Beat, still
 from kmviz.story.panels import Cloud, CrossTable, Key, Panels, Scatter
 from kmviz.story.run import Run
-from kmviz.story.words import score, short
+from kmviz.story.words import RINGED, score, short
 
 
 def class_match(history: History, classes: Classes) -> ClassMatch:
@@ -40,22 +40,32 @@ def classes_beat(run: Run, classes: Classes) -> tuple[Beat, int]:
     history = run.history
     match = class_match(history, classes)
     keys = class_keys(classes, [int(cluster) for cluster in match.cluster_of_class], history.k)
-    clusters = replace(run.scatter(len(run.steps) - 1), trails=None, heading="Clusters found")
     cloud = class_cloud(classes, keys, run.space.rows)
-    known = Scatter(run.space, cloud, heading="Known classes", legend=keys)
+    last = run.scatter(len(run.steps) - 1)
+    wrong = np.flatnonzero(
+        (cloud.labels != last.cloud.labels) & (classes.codes[run.space.rows] >= 0)
+    )
+    clusters = replace(
+        last, cloud=replace(last.cloud, rings=wrong), trails=None, heading="Clusters found"
+    )
+    known = Scatter(
+        run.space, replace(cloud, rings=wrong), heading="Known classes", legend=tuple(sorted(keys))
+    )
     rand = score(match.rand)
     rows = sorted(zip(keys, map(tuple, match.table.tolist()), strict=True))
     table = CrossTable(
         "Points in each cluster",
         tuple(key for key, _ in rows),
         tuple(counts for _, counts in rows),
-        ("Adjusted Rand index", rand),
+        ("Adjusted Rand index (1 is best)", rand),
     )
     ending = "" if history.converged else "Not converged. "
+    missed = match.known - match.matched
+    others = f"; {missed:,} {'does' if missed == 1 else 'do'} not{RINGED}" if missed else ""
     beat = Beat(
         "classes",
         "The clusters beside the known classes",
-        f"{ending}{matches(match, classes)}. Adjusted Rand index: {rand} (1 is perfect).",
+        f"{ending}{matches(match, classes)}{others}. Adjusted Rand index: {rand}.",
         still(Panels((clusters, known), (table,))),
         facts={"matched": f"{match.matched:,}", "points": f"{match.known:,}", "rand": rand},
         summary=("Known classes", f"{match.matched:,} of {match.known:,} match"),

@@ -1,29 +1,23 @@
-"""Several runs side by side, in step."""
+"""Several runs side by side, and a verdict on how they end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import product
 
 import numpy as np
 
 from kmviz.data.features import Features
 from kmviz.data.scaling import fit_scaler
 from kmviz.kmeans.history import History
-from kmviz.story.beats import Beat, Rank, Story
+from kmviz.story.beats import Beat, Story, still
 from kmviz.story.classes import class_match, matches
-from kmviz.story.explain import (
-    ASSIGN,
-    HURRIED_MOTION,
-    MOTION,
-    NARRATED_STEPS,
-    REPEAT,
-    UPDATE,
-)
+from kmviz.story.lockstep import finished, lockstep_beats, progress_line
 from kmviz.story.panels import Panels, Scatter
 from kmviz.story.run import Run
 from kmviz.story.space import Space
-from kmviz.story.words import RINGED, SCALED, capital, count, listed, number, percent, short
+from kmviz.story.words import INERTIA, SCALED, capital, listed, number, percent, short
 
+_MOST_WITH_TWO_LINES = 3  # runs; more get a footer of one line
 SAME_INERTIA = 1e-9  # closer than this share, two sums differ only by rounding
 
 
@@ -71,186 +65,109 @@ def default_titles(histories: Sequence[History]) -> list[str]:
     return [title if title.startswith("k") else capital(title) for title in titles]
 
 
-def progress_line(run: Run, position: int) -> str:
-    step = run.steps[position]
-    if position == len(run.steps) - 1:
-        ending = "Converged" if run.history.converged else "Stopped, not converged,"
-        return f"{ending} after {count(run.history.n_iter, 'iteration')}"
-    if step.kind == "update" and len(step.relocated):
-        return f"Empty cluster {listed(step.relocated)} is refilled"
-    if position <= 2:
-        return "Iteration 1" if position else "Not assigned yet"
-    switched = run.steps[position - (step.kind == "update")].n_switched
-    return f"Iteration {step.iteration}: {switched:,} switch{'es' if switched == 1 else ''}"
-
-
-def lockstep_beats(
-    runs: Sequence[Run],
-    dress: Callable[[int, Scatter, int], Scatter],
-    start: tuple[str, str],
-    narrated: int = NARRATED_STEPS,
-) -> list[Beat]:
-    """A beat for each step of the longest run. A run that has ended waits.
-
-    `dress(which run, its scatter, steps finished)` adds the heading and the footer.
-    """
-    last = max(len(run.steps) for run in runs) - 1
-    longest = max(runs, key=lambda run: len(run.steps))
-    ends = [dress(which, _at_rest(run), len(run.steps) - 1) for which, run in enumerate(runs)]
-
-    def show(position: int, progress: float, hurried: bool = False) -> Panels:
-        done = position if progress >= 1 else max(position - 1, 0)
-        return Panels(
-            tuple(
-                dress(which, run.scatter(position, progress, hurried), done)
-                if position < len(run.steps)
-                else ends[which]
-                for which, run in enumerate(runs)
-            )
-        )
-
-    def beat(position: int) -> Beat:
-        step = longest.steps[position]
-        going = [run for run in runs if position < len(run.steps)]
-        switched = sum(run.steps[position].n_switched for run in going)
-        prefix = f"Iteration {step.iteration}: "
-        if step.kind == "start":
-            kind, (title, caption), summary = "start", start, "Start"
-        elif step.kind == "update":
-            kind, title, summary = "update", UPDATE, prefix + "move"
-            caption = f"{prefix}the centers move, and every point keeps its colour."
-        else:
-            kind, title, summary = (
-                "assign" if position > 1 else "first-assign",
-                ASSIGN,
-                prefix + "assign",
-            )
-            caption = f"{prefix}each point takes the colour of its nearest center."
-            if position > 1:
-                amounts = listed(f"{run.steps[position].n_switched:,}" for run in going)
-                who = (
-                    ""
-                    if len(going) == len(runs)
-                    else f" in the {count(len(going), 'run')} still going"
-                )
-                noun = "point switches" if amounts == "1" else "points switch"
-                caption = f"{prefix}{amounts} {noun} cluster{who}{RINGED if switched else ''}."
-        facts = {"iteration": str(step.iteration), "iterations": str(longest.steps[-1].iteration)}
-        hurried = None
-        if position >= narrated:
-            counter = f"Fast-forward through iteration {step.iteration} of {facts['iterations']}."
-            quick = partial(show, position, hurried=True)
-            hurried = Beat("repeat", REPEAT, counter, quick, HURRIED_MOTION, facts=facts)
-        return Beat(
-            kind,
-            title,
-            caption,
-            partial(show, position),
-            MOTION[step.kind],
-            poses=None if position else max(run.history.k for run in runs),
-            facts=facts,
-            summary=(summary, capital(caption.removeprefix(prefix))),
-            rank=Rank.ESSENTIAL
-            if position < 2
-            else Rank.ASIDE
-            if step.kind == "update"
-            else Rank.ROUTINE,
-            change=switched**0.5,
-            hurried=hurried,
-        )
-
-    return [beat(position) for position in range(last + 1)]
-
-
-def _at_rest(run: Run) -> Scatter:
-    scatter = run.scatter(len(run.steps) - 1)
-    return replace(scatter, cloud=replace(scatter.cloud, rings=None))
-
-
-def final_scatter(run: Run) -> Scatter:
-    return replace(_at_rest(run), trails=None)
-
-
-def compare_story(histories: Sequence[History], titles: Sequence[str], opening: str = "") -> Story:
+def compare_story(
+    histories: Sequence[History], titles: Sequence[str], start: tuple[str, str] | None = None
+) -> Story:
+    """`start` is the title and caption of the first beat."""
     runs = shared_runs(histories)
-    # Sums of squares from different data or different spaces say nothing of each other.
+    # Sums from different data or different spaces say nothing of each other.
     comparable = len({run.space for run in runs}) == 1
+    lines = 2 if len(runs) <= _MOST_WITH_TWO_LINES else 1
 
-    def dress(which: int, scatter: Scatter, done: int) -> Scatter:
-        run = runs[which]
-        footer: tuple[str, ...] = (progress_line(run, done),)
+    def dress(which: int, scatter: Scatter, playing: int, done: int) -> Scatter:
+        footer: tuple[str, ...] = (progress_line(runs[which], playing),)
         if comparable:
-            total = number(run.steps[done].inertia) if done else "–"
-            footer = (f"Sum of squares: {total}", *footer)
+            total = number(runs[which].steps[done].inertia) if done else "–"
+            footer = (f"{INERTIA if lines > 1 else 'SSE'}: {total}", *footer)[:lines]
         return replace(scatter, heading=titles[which], footer=footer)
 
-    start = f"{len(runs)} runs, side by side", opening or "No point has a cluster yet."
-    beats = lockstep_beats(runs, dress, start)
-    ends = [dress(which, final_scatter(run), len(run.steps) - 1) for which, run in enumerate(runs)]
-    for which, history in enumerate(histories):
-        if classes := history.features.truth:
-            line = matches(class_match(history, classes), classes)
-            if history.converged:
-                ends[which] = replace(
-                    ends[which], footer=(*ends[which].footer[: int(comparable)], line)
-                )
-    title, caption = _verdict(histories, titles, comparable)
-    ending = Panels(tuple(ends))
-    beats.append(Beat("result", title, caption, lambda _: ending, summary=(title, caption)))
-    colors = max(history.k for history in histories)
-    room = 6 if len(runs) == 2 else 3
-    return Story(f"{len(runs)} runs of k-means", tuple(beats), colors, tuple(histories), room)
+    ends = finished(runs, dress)
+    rivals = comparable and len({history.k for history in histories}) == 1
+    least = min(history.inertia for history in histories)
+    for which, (history, end) in enumerate(zip(histories, ends, strict=True)):
+        if rivals and not _alike(history.inertia, least):
+            end = replace(end, remark=f"{_excess(history.inertia, least)} the best")
+        if (classes := history.features.truth) and history.converged:
+            end = replace(
+                end, footer=(*end.footer[:-1], matches(class_match(history, classes), classes))
+            )
+        ends[which] = end
+    names = [short(title, 24) for title in titles]
+    verdict = _verdict(histories, names, comparable, rivals)
+    start = start or (f"{len(runs)} runs, side by side", "No point has a cluster yet.")
+    result = Beat("result", *verdict, still(Panels(tuple(ends))), summary=verdict)
+    beats = (*lockstep_beats(runs, dress, start), result)
+    colors, room = max(history.k for history in histories), 6 if len(runs) == 2 else 3
+    return Story(f"{len(runs)} runs of k-means", beats, colors, tuple(histories), room)
+
+
+def _alike(inertia: float, least: float) -> bool:
+    return inertia <= least * (1 + SAME_INERTIA)
+
+
+def _excess(inertia: float, least: float) -> str:
+    if inertia < 2 * least:
+        return f"{percent(inertia / least - 1)} above"
+    return f"{number(inertia / least, 2)} times" if inertia < 1e6 * least else "far above"
+
+
+def _same_rows(first: Features, second: Features) -> bool:
+    """Tables can share an index by chance, so they must share a file or a column too."""
+    if not first.index.equals(second.index):
+        return False
+    columns = product(first.values.T, second.values.T)
+    same_file = first.source is not None and first.source == second.source
+    return same_file or any(a[0] == b[0] and np.array_equal(a, b) for a, b in columns)
 
 
 def _verdict(
-    histories: Sequence[History], titles: Sequence[str], comparable: bool
+    histories: Sequence[History], names: list[str], comparable: bool, rivals: bool
 ) -> tuple[str, str]:
-    first, names = histories[0], [short(title, 22) for title in titles]
-    if stopped := [name for name, h in zip(names, histories, strict=True) if not h.converged]:
+    first, inertias = histories[0], [history.inertia for history in histories]
+    if stopped := [name for name, run in zip(names, histories, strict=True) if not run.converged]:
         return "Stopped before converging", f"{listed(stopped)} reached the limit on iterations."
-    inertias = np.array([history.inertia for history in histories])
-    if len({history.k for history in histories}) > 1:
-        if not comparable:
-            return (
-                "Every run has converged",
-                f"They made {listed(h.k for h in histories)} clusters.",
-            )
+    if comparable and not rivals:
         sums = listed(map(number, inertias))
         return (
-            "Every run has converged",
-            f"Sums of squares: {sums}. A lower one does not make a k right.",
+            "The runs differ in k",
+            f"Their sums are {sums}, but a lower sum does not make a k right.",
         )
-    if not all(history.features.index.equals(first.features.index) for history in histories):
+    if not all(run.k == first.k and _same_rows(run.features, first.features) for run in histories):
+        if all(run.features.truth for run in histories):
+            found = (
+                class_match(run, run.features.truth) for run in histories if run.features.truth
+            )
+            shares = listed(percent(match.matched / match.known) for match in found)
+            return (
+                "The clusters against the known classes",
+                f"{shares} of the points match their class.",
+            )
         return (
             "Every run has converged",
-            f"They took {listed(h.n_iter for h in histories)} iterations.",
+            f"They took {listed(run.n_iter for run in histories)} iterations.",
         )
-    moved = [int((history[-1].labels != first[-1].labels).sum()) for history in histories[1:]]
+
+    moved = [int((run[-1].labels != first[-1].labels).sum()) for run in histories[1:]]
     if not any(moved):
         both = "Both" if len(histories) == 2 else f"All {len(histories)}"
-        total = f", with a sum of squares of {number(first.inertia)}" if comparable else ""
+        total = f", and a sum of {number(first.inertia)}" if comparable else ""
         return "The runs agree", f"{both} end with the same clusters{total}."
     if not comparable:
-        amounts, points = listed(f"{amount:,}" for amount in moved), len(first.features.values)
-        return (
-            "The runs end differently",
-            f"Against {names[0]}, {amounts} of {points:,} points end in another cluster.",
-        )
-    best, worst = int(inertias.argmin()), int(inertias.argmax())
-    if inertias[worst] <= inertias[best] * (1 + SAME_INERTIA):
-        return (
-            "Different clusters, equally good",
-            f"Each has a sum of squares of {number(first.inertia)}.",
-        )
-    ratio = inertias[worst] / inertias[best] if inertias[best] else np.inf
-    excess = (
-        f"{percent(ratio - 1)} above"
-        if ratio < 2
-        else f"{number(ratio, 2)} times"
-        if ratio < 1e6
-        else "far above"
+        amounts = f"{listed(f'{amount:,}' for amount in moved)} of {len(first.features.values):,}"
+        return "The runs end differently", f"Against {names[0]}, {amounts} points change cluster."
+    least, most = min(inertias), max(inertias)
+    stuck = [name for name, total in zip(names, inertias, strict=True) if not _alike(total, least)]
+    if not stuck:
+        return "Different clusters, equally good", f"Each has a sum of {number(least)}."
+    title = (
+        "The start decides where k-means ends"
+        if most > 1.01 * least
+        else "The runs end nearly alike"
     )
-    return (
-        "The start decides where k-means ends" if ratio > 1.01 else "The runs end nearly alike",
-        f"{names[worst]} stops in a local optimum: its sum is {excess} that of {names[best]}.",
-    )
+    if len(stuck) == 1:
+        return (
+            title,
+            f"{stuck[0]} stops in a local optimum, with a sum {_excess(most, least)} the best.",
+        )
+    who = f"{len(stuck)} of {len(names)} runs stop in a local optimum"
+    return title, f"{who}; the worst sum is {_excess(most, least)} the best."

@@ -1,23 +1,23 @@
 """One run, step by step."""
 
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from functools import partial
+from math import floor, log10
 
 import numpy as np
 
 from kmviz.kmeans.history import History, Step
 from kmviz.story.beats import Beat, Rank, Story
 from kmviz.story.classes import classes_beat
-from kmviz.story.openings import distance_beats, pick_beats
+from kmviz.story.openings import distance_beats, with_picks
 from kmviz.story.panels import Curve, Panel, Panels, Steps
 from kmviz.story.run import Run
 from kmviz.story.words import INERTIA, RINGED, capital, count, listed, number, switches
 
 ASSIGN = "Assign each point to its nearest center"
 UPDATE = "Move each center to the mean of its points"
-REPEAT = "Repeat: assign, then move"
 MOTION = {"start": 1.2, "assign": 0.9, "update": 0.9}
-HURRIED_MOTION = 0.4
+_HURRIED_MOTION = 0.4
 NARRATED_STEPS = 5  # the start and two iterations
 _NARRATED_REFILLS = 2
 _LINE = {"start": 0, "assign": 1, "update": 2}
@@ -28,22 +28,28 @@ def explain_story(history: History, distances: bool = False) -> Story:
     run = Run(history)
     sidebar = _Sidebar(run)
     refills = [position for position, step in enumerate(run.steps) if len(step.relocated)]
-    narrated = {*range(NARRATED_STEPS), *refills[:_NARRATED_REFILLS], len(run.steps) - 1}
+    # With two openings, half a minute has no time to read out a second iteration.
+    first = 3 if distances and history.init == "k-means++" else NARRATED_STEPS
+    narrated = {*range(first), *refills[:_NARRATED_REFILLS], len(run.steps) - 1}
     start, *steps = (
         _step_beat(run, sidebar, position, position in narrated)
         for position in range(len(run.steps))
     )
-    before = pick_beats(run, sidebar.at(0, 0))
-    if before:
-        start = replace(start, motion=0.0)  # the picks have placed the centers already
+    opening = with_picks(start, run, sidebar.at(0, 0))
     between = distance_beats(run, sidebar.at(0, _LINE["assign"])) if distances else []
     after, colors = [], history.k
     if history.features.truth:
         reveal, colors = classes_beat(run, history.features.truth)
         after = [reveal]
-    beats = (*before, start, *between, *steps, *after)
+    beats = (*opening, *between, *steps, *after)
     title = f"k-means with k = {history.k}, step by step"
     return Story(title, beats, colors, (history,), grid_caption=f"SSE: {INERTIA.lower()}.")
+
+
+def fast_forward(show: Callable[[float], Panels], facts: Mapping[str, str]) -> Beat:
+    """A step under the one steady title, and a caption in which only the counter changes."""
+    counter = f"Fast-forward through iteration {facts['iteration']} of {facts['iterations']}."
+    return Beat("repeat", "Repeat: assign, then move", counter, show, _HURRIED_MOTION, facts=facts)
 
 
 def _step_rank(position: int, last: int, kind: str) -> Rank:
@@ -61,12 +67,15 @@ class _Sidebar:
         self.xs = tuple(1 + position / 2 for position in range(len(run.steps) - 1))
         self.ys = tuple(float(step.inertia) for step in run.steps[1:])
 
-    def at(self, done: int, lit: int) -> tuple[Panel, ...]:
+    def at(self, done: int, lit: int, moving: bool = False) -> tuple[Panel, ...]:
         """The side panels once `done` steps have followed the start."""
         readout = ("–", "")
         if done:
-            fall = self.ys[done - 2] - self.ys[done - 1] if done > 1 else 0
-            readout = (number(self.ys[done - 1]), f"↓ {number(fall, 2)}" if fall > 0 else "")
+            value = self.ys[done - 1]
+            fall = self.ys[done - 2] - value if done > 1 and not moving else 0
+            # The fall ends on the same decimal place as the value.
+            digits = 4 + floor(log10(fall)) - floor(log10(value)) if min(fall, value) > 0 else 4
+            readout = (number(value), f"↓ {number(fall, max(digits, 1))}" if fall > 0 else "")
         current = done - 1 if done else None
         trace = Curve(INERTIA, "Iteration", self.xs, self.ys, done, current, readout)
         return Steps(self.lines, lit), trace
@@ -80,7 +89,10 @@ def _step_beat(run: Run, sidebar: _Sidebar, position: int, narrated: bool) -> Be
         # The sum is that of a finished step, so it waits for the motion to end.
         done = position if progress >= 1 else max(position - 1, 0)
         lit = _REPEAT_LINE if hurried or position == last else _LINE[step.kind]
-        return Panels((run.scatter(position, progress, hurried),), sidebar.at(done, lit))
+        return Panels(
+            (run.scatter(position, progress, hurried),),
+            sidebar.at(done, lit, progress < 1 and not hurried),
+        )
 
     kind, title, caption, summary = _words(run, position)
     facts = {
@@ -91,11 +103,7 @@ def _step_beat(run: Run, sidebar: _Sidebar, position: int, narrated: bool) -> Be
         "switched": f"{switched:,}",
         "inertia": number(step.inertia) if position else "–",
     }
-    hurried = None
-    if not narrated:
-        counter = f"Fast-forward through iteration {step.iteration} of {run.history.n_iter}."
-        quick = partial(show, hurried=True)
-        hurried = Beat("repeat", REPEAT, counter, quick, HURRIED_MOTION, facts=facts)
+    hurried = None if narrated else fast_forward(partial(show, hurried=True), facts)
     rank = _step_rank(position, last, step.kind)
     return Beat(
         kind,

@@ -5,16 +5,18 @@ from itertools import combinations
 
 import numpy as np
 
-from kmviz.data.features import Features, Floats, Ints
+from kmviz.data.features import Classes, Features, Floats, Ints
 from kmviz.data.scaling import fit_scaler
 from kmviz.kmeans.nearest import nearest
-from kmviz.story.beats import Beat, Rank, Story, still
+from kmviz.story.beats import Beat, Story, still
 from kmviz.story.classes import class_cloud
 from kmviz.story.panels import GREY, MOST_IN_PAIRS, Density, Key, Panels, Scatter
 from kmviz.story.space import Space
-from kmviz.story.words import number, percent, short
+from kmviz.story.words import number, percent, score, short
 
-_NARRATED_FEATURES = 6
+_MOST_ALONE = 6  # features that can each have a beat; of more, only the first few do
+_FEW_ALONE, _ON_A_PAGE = 3, 6
+_MOST_SHOWN = _FEW_ALONE + 5 * _ON_A_PAGE
 _CURVE_POINTS = 200
 
 
@@ -22,24 +24,52 @@ def features_story(features: Features) -> Story:
     space, classes = Space.of(features, fit_scaler(features.values, "none")), features.truth
     keys = tuple(Key(slot, name) for slot, name in enumerate(classes.names)) if classes else ()
     codes = classes.codes[space.rows] if classes else np.full(len(space.rows), -1)
-    densities = [
-        _density(label, values, codes, keys)
-        for label, values in zip(features.axis_labels, space.points.T, strict=True)
-    ]
-    beats = [_feature_beat(features, place, density) for place, density in enumerate(densities)]
-    if len(densities) > 1:
-        cloud = class_cloud(classes, keys, space.rows) if classes else GREY
-        diagonal = tuple(densities[:MOST_IN_PAIRS])
-        matrix = Scatter(space, cloud, legend=keys, view="pairs", densities=diagonal)
-        title, caption = "The features, pair by pair", _pairs_caption(features, len(diagonal))
-        beats.append(Beat("pairs", title, caption, still(Panels((matrix,))), summary=("", "")))
+    total = len(features.columns)
+    explained = [_explained(column, classes) if classes else 0.0 for column in features.values.T]
+    order = list(range(total))
+    if total > MOST_IN_PAIRS:
+        order = sorted(order, key=lambda place: -explained[place])[:_MOST_SHOWN]
+
+    densities = {}
+    for place in order:
+        remark = (
+            f"{percent(explained[place])} explained by {short(classes.name, 16)}" if classes else ""
+        )
+        curves = _curves(space.points[:, place], codes)
+        densities[place] = Density(features.axis_labels[place], *curves, remark=remark)
+    alone = order if total <= _MOST_ALONE else order[:_FEW_ALONE]
+    beats = [_feature_beat(features, place, densities[place], keys) for place in alone]
+    for first in range(len(alone), len(order), _ON_A_PAGE):
+        page = tuple(densities[place] for place in order[first : first + _ON_A_PAGE])
+        title = f"Features {first + 1} to {first + len(page)} of {total}"
+        how = (
+            f"by the share of variance that {short(classes.name, 16)} explains"
+            if classes
+            else "as in the table"
+        )
+        beats.append(Beat("more", title, f"They are ordered {how}.", still(Panels(page))))
+
     story = Story("The features", tuple(beats), max(1, len(keys)), table=features)
-    if 1 < len(densities) <= MOST_IN_PAIRS:  # the matrix holds every density, so it is the grid
-        return replace(story, grid_room=1, grid_caption=beats[-1].caption)
-    return story
+    if total == 1:
+        return story
+    pairs = _pairs_beat(space, densities, keys)
+    story = replace(story, beats=(*beats, pairs), grid_caption=pairs.caption)
+    # A matrix that holds every density is the whole grid.
+    return replace(story, grid_beats=(len(beats),)) if total <= MOST_IN_PAIRS else story
 
 
-def _density(label: str, values: Floats, codes: Ints, keys: tuple[Key, ...]) -> Density:
+def _explained(values: Floats, classes: Classes) -> float:
+    """The share of the variance that lies between the classes' means."""
+    known = classes.codes >= 0
+    codes, values = classes.codes[known], values[known]
+    if np.ptp(values) == 0:
+        return 0.0
+    values = values - values.mean()
+    between = np.bincount(codes, values) ** 2 / np.bincount(codes).clip(1)
+    return min(1.0, float(between.sum() / (values**2).sum()))
+
+
+def _curves(values: Floats, codes: Ints) -> tuple[Floats, tuple[tuple[int, Floats], ...]]:
     """Gaussian kernel estimates, with Scott's bandwidth. Each class's area is its share of rows."""
     span = float(np.ptp(values)) or 1.0
     xs = np.linspace(values.min() - 0.15 * span, values.max() + 0.15 * span, _CURVE_POINTS)
@@ -49,47 +79,69 @@ def _density(label: str, values: Floats, codes: Ints, keys: tuple[Key, ...]) -> 
         bandwidth = max(own.std() * len(own) ** -0.2, span / 80)
         kernels = np.exp(-0.5 * ((xs[:, None] - own) / bandwidth) ** 2)
         curves.append((slot, kernels.sum(axis=1) / (len(values) * bandwidth * (2 * np.pi) ** 0.5)))
-    return Density(label, xs, tuple(curves), keys)
+    return xs, tuple(curves)
 
 
-def _feature_beat(features: Features, place: int, density: Density) -> Beat:
-    values, classes = features.values[:, place], features.truth
+def _feature_beat(features: Features, place: int, density: Density, keys: tuple[Key, ...]) -> Beat:
+    values = features.values[:, place]
     caption = (
         f"From {number(values.min())} to {number(values.max())}, SD {number(values.std(), 3)}."
     )
-    brief = caption
-    if classes and np.ptp(known := values[classes.codes >= 0]) > 0:
-        codes, known = classes.codes[classes.codes >= 0], known - known.mean()
-        between = np.bincount(codes, known) ** 2 / np.bincount(codes).clip(1)
-        share = percent(min(1.0, between.sum() / (known**2).sum()))
-        brief = f"{share} explained by {short(classes.name, 16)}"
-        caption += f" {share} of its variance is explained by {short(classes.name, 16)}."
-    title, show = short(density.label, 50), still(Panels((density,)))
-    hurried = None
-    if place >= _NARRATED_FEATURES:
-        counter = f"Fast-forward through feature {place + 1} of {len(features.columns)}."
-        hurried = Beat("more", "More features", counter, show, pause=1.5)
-    return Beat(
-        "feature", title, caption, show, summary=(title, brief), rank=Rank.TELLING, hurried=hurried
-    )
+    if density.remark:
+        caption += f" Its variance is {density.remark}."
+    alone = Panels((replace(density, legend=keys, remark=""),))
+    small = replace(density, legend=keys if len(features.columns) == 1 else ())
+    return Beat("feature", short(density.label, 50), caption, still(alone), thumbnail=(small,))
 
 
-def _pairs_caption(features: Features, shown: int) -> str:
-    classes = features.truth
-    points = fit_scaler(features.values[:, :shown], "standard").apply(features.values[:, :shown])
-    pairs = [list(pair) for pair in combinations(range(shown), 2)]
+def _pairs_beat(space: Space, densities: dict[int, Density], keys: tuple[Key, ...]) -> Beat:
+    features, classes, total = space.features, space.features.truth, len(space.features.columns)
+    known = space.rows if classes is None else space.rows[classes.codes[space.rows] >= 0]
+    sample = features.values[known] if len(known) else space.points
+    sample = fit_scaler(sample, "standard").apply(sample)
+    codes = classes.codes[known] if classes and len(known) else None
+    pairs = [list(pair) for pair in combinations(densities, 2)]
+    best = max(pairs, key=lambda pair: abs(_merit(sample[:, pair], codes)))
+
+    whole = fit_scaler(features.values[:, best], "standard").apply(features.values[:, best])
+    names = " and ".join(short(features.axis_labels[place], 22) for place in best)
+    among = "" if len(densities) == total else f" among {len(densities)} features"
     if classes:
-        points, codes = points[classes.codes >= 0], classes.codes[classes.codes >= 0]
-        present, codes = np.unique(codes, return_inverse=True)
-        means = np.array([points[codes == code].mean(axis=0) for code in range(len(present))])
-        merits = [np.mean(nearest(points[:, pair], means[:, pair]) == codes) for pair in pairs]
+        share = percent(_merit(whole[classes.codes >= 0], classes.codes[classes.codes >= 0]))
+        lead, figure = "Best pair", f"{share} lie nearest their class’s mean in z-scores"
     else:
-        merits = [np.mean(points[:, x] * points[:, y]) for x, y in pairs]
-    best = int(np.abs(merits).argmax())
-    x, y = (short(features.axis_labels[place], 22) for place in pairs[best])
-    if classes:
-        lead = "Best pair: " if len(pairs) > 1 else ""
-        share = percent(merits[best])
-        return f"{lead}{x} and {y}. Standardized, {share} lie nearest their class’s mean."
-    lead = "Most correlated: " if len(pairs) > 1 else ""
-    return f"{lead}{x} and {y}, r = {merits[best]:.2f}.".replace("= -", "= −")
+        lead, figure = "Most correlated", f"r = {score(_merit(whole, None))}"
+    caption = f"{f'{lead}{among}: ' if total > 2 else ''}{names}; {figure}."
+
+    title, shown = "The features, pair by pair", list(densities)
+    if total > MOST_IN_PAIRS:
+        title = f"{MOST_IN_PAIRS} of the {total} features, pair by pair"
+        shown = list(dict.fromkeys(best + shown))[:MOST_IN_PAIRS]
+    cloud = class_cloud(classes, keys, space.rows) if classes else GREY
+    diagonal = tuple(densities[place] for place in shown)
+    matrix = Scatter(_narrowed(space, shown), cloud, legend=keys, view="pairs", densities=diagonal)
+    small = (
+        None if total <= MOST_IN_PAIRS else (Scatter(_narrowed(space, best), cloud, legend=keys),)
+    )
+    return Beat("pairs", title, caption, still(Panels((matrix,))), thumbnail=small)
+
+
+def _merit(pair: Floats, codes: Ints | None) -> float:
+    """Of two standardized features: the share nearest its class's mean or, with no classes, r."""
+    if codes is None:
+        return float(np.mean(pair[:, 0] * pair[:, 1]))
+    present, codes = np.unique(codes, return_inverse=True)
+    sums = np.column_stack([np.bincount(codes, column, len(present)) for column in pair.T])
+    return float(np.mean(nearest(pair, sums / np.bincount(codes)[:, None]) == codes))
+
+
+def _narrowed(space: Space, places: list[int]) -> Space:
+    """The same rows, with only these features."""
+    features = space.features
+    features = replace(
+        features,
+        values=features.values[:, places],
+        columns=tuple(features.columns[place] for place in places),
+        axis_labels=tuple(features.axis_labels[place] for place in places),
+    )
+    return Space.of(features, fit_scaler(features.values, "none"))

@@ -1,7 +1,7 @@
 """Beats that come before the first assignment: k-means++ picks, and what distance means."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -11,55 +11,62 @@ from kmviz.story.panels import GREY, Cloud, Formula, Link, Panel, Panels, Scatte
 from kmviz.story.run import Run
 from kmviz.story.words import INERTIA, SCALED, number
 
-_PLAIN_SIZE = 0.15  # the area, out of 1, of a point that is not sized by anything
+_PLAIN_SIZE = 0.18  # the area, out of 1, of a point that is not sized by anything
 _MOST_LINKS = 6
 
 
-def pick_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
-    """k-means++, pick by pick, with the points sized by their chance."""
-    history, space = run.history, run.space
-    if history.init != "k-means++" or history.k == 1:
-        return []
-    order = np.asarray(history.pick_order)
-    start = run.steps[0].centers
+def with_picks(start: Beat, run: Run, side: tuple[Panel, ...]) -> list[Beat]:
+    """The start, led up to pick by pick if it is k-means++.
+
+    In each beat a center lands, and the points then grow to their chance of being the next.
+    """
+    history, space, k = run.history, run.space, run.history.k
+    if history.init != "k-means++" or k == 1:
+        return [start]
+    order, centers = np.asarray(history.pick_order), run.steps[0].centers
     # Column j: each point's squared distance to the nearest of the first j + 1 picks.
-    weights = np.minimum.accumulate(space.squared_distances(start[order]), axis=1)
+    weights = np.minimum.accumulate(space.squared_distances(centers[order]), axis=1)
 
     def sizes(pick: int) -> Floats:
-        if pick <= 0:
+        if pick in (-1, k - 1):
             return np.full(len(weights), _PLAIN_SIZE)
-        return weights[:, pick - 1] / (weights[:, pick - 1].max() or 1)
+        return weights[:, pick] / (weights[:, pick].max() or 1)
+
+    def show(pick: int, progress: float) -> Panels:
+        landed = centers.copy()
+        landed[order[pick + (progress > 0) :]] = np.nan
+        blend = ease(max(0.0, progress - 0.3) / 0.7)
+        cloud = Cloud(sizes=sizes(pick - 1) * (1 - blend) + sizes(pick) * blend)
+        plain = (pick, blend) == (0, 0) or (pick == k - 1 and progress >= 1)
+        return Panels((Scatter(space, GREY if plain else cloud, landed),), side)
 
     def beat(pick: int) -> Beat:
-        def show(progress: float) -> Panels:
-            centers = start.copy()
-            centers[order[pick + (progress >= 1) :]] = np.nan
-            blend = ease(min(1.0, progress / 0.7))
-            cloud = Cloud(sizes=sizes(pick - 1) * (1 - blend) + sizes(pick) * blend)
-            return Panels((Scatter(space, cloud if pick else GREY, centers),), side)
-
-        facts = {"pick": str(pick + 1), "k": str(history.k)}
-        label = f"Pick {pick + 1} of {history.k}"
-        if not pick:
-            title, caption = "k-means++ picks any point first", "Every point has the same chance."
-            summary = label, "equal chances"
-            return Beat("first-pick", title, caption, show, 1.0, 1, facts, summary, rank=Rank.SPARE)
-        title = "Far points are likelier to be picked next"
-        caption = f"{label}: size shows chance, the squared distance from earlier picks."
-        hurried = Beat("pick", title, caption, show, 0.5, facts=facts, pause=0.4)
+        label, facts = f"Pick {pick + 1} of {k}", {"pick": str(pick + 1), "k": str(k)}
+        title = "k-means++ prefers far points" if pick else "k-means++ picks any point first"
+        caption = (
+            f"{label}. Size shows the chance of being next: squared distance to the nearest center."
+        )
+        playing = partial(show, pick)
+        quick = Beat("pick", title, caption, playing, 0.6, facts=facts, pause=0.3)
+        summary = label, "size: the chance of being next"
+        kind, hurried = "pick" if pick else "first-pick", quick if pick else None
         return Beat(
-            "pick",
+            kind,
             title,
             caption,
-            show,
-            1.1,
-            facts=facts,
-            summary=(label, "size shows chance"),
+            playing,
+            1.3,
+            None,
+            facts,
+            summary,
             rank=Rank.SPARE,
-            hurried=hurried if pick > 1 else None,
+            hurried=hurried,
         )
 
-    return [beat(pick) for pick in range(history.k)]
+    return [
+        *map(beat, range(k - 1)),
+        replace(start, show=partial(show, k - 1), motion=1.0, poses=None),
+    ]
 
 
 def _clearest_point(run: Run, distances: Floats) -> int:
@@ -85,6 +92,8 @@ def distance_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
     distances = np.sqrt(space.squared_distances(centers))
     kind = run.history.scaler.kind
     units = "" if kind == "none" else f" in {SCALED[kind]} units"
+    if (features := len(run.history.columns)) > 2:  # the lines on screen are only projections
+        units += f", over all {features} features"
     plain = Scatter(space, GREY, centers)
 
     farthest = float(distances[:, 0].max())
@@ -132,7 +141,7 @@ def distance_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
         Beat(
             "nearest",
             "A point joins its nearest center",
-            f"This point is nearest to center {own}, at a distance of {nearest}.",
+            f"This point is nearest to center {own}, {nearest} away{units}.",
             followed,
             0.8,
             facts={"center": str(own), "distance": nearest},
@@ -141,7 +150,7 @@ def distance_beats(run: Run, side: tuple[Panel, ...]) -> list[Beat]:
         Beat(
             "formula",
             "k-means works to lower one sum",
-            f"Square each line’s length and add them up: Σ |x − c|² = {total}.",
+            f"Square each point’s distance to its center, and add up: Σ |x − c|² = {total}.",
             still(summed),
             facts={"inertia": total},
             summary=("The sum to lower", f"Σ |x − c|² = {total}"),

@@ -31,7 +31,7 @@ class Passage(NamedTuple):
 
 def reading_time(beat: Beat) -> float:
     """Seconds for which a narrated beat stays, its motion included."""
-    return max(0.8 + len(beat.caption) / 32, beat.motion + 1.0)
+    return max(1.0 + len(beat.caption) / 24, beat.motion + beat.pause + 1.2)
 
 
 def passages(beats: Sequence[Beat]) -> list[Passage]:

@@ -103,6 +103,7 @@ class Curve:
     current: int | None = None  # the position of the value in focus
     readout: tuple[str, str] | None = None  # a large number and a remark beside it
     flag: tuple[int, str] | None = None  # a position to point out, and its name
+    noise: tuple[float, ...] = ()  # a dashed curve to compare with, over the first of `xs`
     span: tuple[float, float] | None = None  # of the horizontal axis, if wider than `xs`
 
 
@@ -149,6 +150,7 @@ class Density:
     xs: Floats
     curves: tuple[tuple[int, Floats], ...]  # (slot, heights); slot -1 is grey
     legend: tuple[Key, ...] = ()
+    remark: str = ""  # above the plot
 
 
 Panel = Scatter | Steps | Curve | Bars | CrossTable | Formula | Silhouettes | Density

@@ -8,12 +8,13 @@ from kmviz.data.features import Floats
 from kmviz.kmeans.history import History
 from kmviz.story.beats import Beat, Rank, Story, ease, still
 from kmviz.story.classes import class_match, matches
-from kmviz.story.compare import final_scatter, lockstep_beats, progress_line, shared_runs
+from kmviz.story.compare import shared_runs
+from kmviz.story.lockstep import finished, lockstep_beats, progress_line
 from kmviz.story.panels import Bars, Formula, Link, Panels, Scatter
 from kmviz.story.run import Run
 from kmviz.story.words import RINGED, SCALED, capital, listed, number, percent, short
 
-_MOST_BARS = 6
+_MOST_BARS = 4
 _DOING = {"standard": "Standardizing", "minmax": "Min-max scaling"}
 _FORMULAS = {
     "standard": Formula("z-score", "(x − mean) / SD", ("Every feature gets mean 0 and SD 1.",)),
@@ -29,22 +30,21 @@ def scaling_story(raw: History, scaled: History) -> Story:
     shares = [_shares(variances), _shares(variances / scaled.scaler.spread**2)]
     headings = "Raw units", capital(SCALED[kind])
 
-    def dress(which: int, scatter: Scatter, done: int) -> Scatter:
+    def dress(which: int, scatter: Scatter, playing: int, _done: int) -> Scatter:
         return replace(
             scatter,
             heading=headings[which],
             remark=_balance(labels, shares[which], brief=True),
-            footer=(progress_line(runs[which], done),),
+            footer=(progress_line(runs[which], playing),),
             scaled_ticks=which == 1,
         )
 
     same = "centers" if raw.picks is None else f"{raw.k} points" if raw.k > 1 else "point"
     start = "Run k-means on both", f"Both sides start from the same {same}."
-    ends = [dress(which, final_scatter(run), len(run.steps) - 1) for which, run in enumerate(runs)]
     beats = (
         *_opening(runs[1], variances, shares),
         *lockstep_beats(runs, dress, start, _NARRATED_STEPS),
-        *_endings(runs, ends),
+        *_endings(runs, finished(runs, dress)),
     )
     title = f"Raw against {SCALED[kind]} features, k = {raw.k}"
     return Story(title, beats, raw.k, (raw, scaled), grid_room=6)
@@ -72,7 +72,9 @@ def _opening(run: Run, variances: Floats, shares: list[Floats]) -> list[Beat]:
     # With many features, the widest and the narrowest show the most.
     narrowest = order[max(1, int(np.count_nonzero(variances)) - 1)] if len(order) > 2 else None
     view = None if narrowest is None else (int(order[0]), int(narrowest))
-    shown = np.sort(order[: _MOST_BARS - (len(order) > _MOST_BARS)])
+    shown = list(order) if len(order) <= _MOST_BARS or view is None else [*order[:2], view[1]]
+    spreads = scaler.spread[list(view or range(len(labels)))]
+    ratio = spreads.max() / spreads.min()
 
     # A ruler along each axis, one scaled unit long: unequal at first, equal at the end.
     unit = "SD" if kind == "standard" else "range"
@@ -91,12 +93,17 @@ def _opening(run: Run, variances: Floats, shares: list[Floats]) -> list[Beat]:
     distance = Formula("Squared distance", gaps, terms)
 
     def show(progress: float) -> Panels:
-        stretch = ease(progress)
+        # Spreads are raised to this power, so that the narrow side grows evenly on screen.
+        stretch = (
+            float(np.log1p((ratio - 1) * ease(progress)) / np.log(ratio))
+            if ratio > 1 and progress < 1
+            else progress
+        )
         now = _shares(variances / scaler.spread ** (2 * stretch))
         names, values = [labels[i] for i in shown], now[shown].tolist()
         if len(shown) < len(labels):
-            names.append(f"The other {len(labels) - len(shown)}")
-            values.append(max(0.0, 1 - sum(values)))
+            names.append(f"The other {len(labels) - len(shown)}, on average")
+            values.append(float(np.delete(now, shown).mean()))
         heading = (
             capital(SCALED[kind])
             if progress >= 1
@@ -121,7 +128,10 @@ def _opening(run: Run, variances: Floats, shares: list[Floats]) -> list[Beat]:
     else:
         first = "In raw units, these features are about equally wide", f"{before}."
     divisor = "standard deviation (SD)" if kind == "standard" else "range"
-    second = f"{_DOING[kind]} divides each feature by its {divisor}", f"{after}."
+    second = (
+        f"{_DOING[kind]} divides each feature by its {divisor}",
+        f"Afterwards, {after.replace('Each feature', 'each feature')}.",
+    )
     raw, stretched = show(0.0), show(1.0)
     return [
         Beat(
@@ -136,6 +146,7 @@ def _opening(run: Run, variances: Floats, shares: list[Floats]) -> list[Beat]:
             *second,
             show,
             2.2,
+            pause=1.0,
             summary=(f"After {_DOING[kind].lower()}", f"{after}."),
             thumbnail=stretched.main + stretched.side[:1],
         ),
@@ -181,7 +192,8 @@ def _endings(runs: list[Run], ends: list[Scatter]) -> list[Beat]:
     verdict = "helps" if gain > 0 else "hurts" if gain < 0 else "neither helps nor hurts"
     facts = {**facts, "raw": f"{before.matched:,}", "scaled": f"{after.matched:,}"}
     title = title if stopped else f"Here, {doing.lower()} {verdict}"
-    caption = f"Points that match their {name}: {before.matched:,} raw, {after.matched:,} scaled."
+    kind = SCALED[scaled.scaler.kind]
+    caption = f"Matching their {name}: {before.matched:,} raw, {after.matched:,} {kind}."
     if moved:
         caption += f" {moved:,} changed cluster{RINGED}."
     judged = Beat(

@@ -11,7 +11,8 @@ from kmviz.data.scaling import Scaler
 from kmviz.kmeans.nearest import squared_distances
 from kmviz.kmeans.sampling import sample_rows
 
-MOST_DRAWN = 5000
+_DRAWN_WHOLE = 5000
+_SAMPLE = 3000  # few enough that markers keep their shapes
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,8 @@ class Space:
         centers: Sequence[Floats] = (),
         basis: Scaler | None = None,
     ) -> "Space":
-        rows = sample_rows(len(features.values), MOST_DRAWN)
+        count = len(features.values)
+        rows = sample_rows(count, count if count <= _DRAWN_WHOLE else _SAMPLE)
         points = features.values[rows]
         return cls(
             features, scaler, basis or scaler, rows, points, np.vstack([points[:1], *centers])

@@ -103,12 +103,13 @@ def test_the_ending_is_clear(history):
 def test_kmeans_plus_plus_sizes_points_by_their_chance(penguins):
     history = kmviz.record("penguins", 4, seed=3)
     scene, values = kmviz.explain(history), penguins[FLIPPER_AND_BILL].to_numpy()
-    assert "best of 10 k-means++" in scene[4].caption
-    for pick in (1, 2, 3):
-        chance = cdist(values, values[list(history.picks[:pick])], "sqeuclidean").min(axis=1)
-        shown = scatter(scene[pick])
+    assert "best of 10 k-means++" in scene[3].caption
+    for picked in (1, 2, 3):
+        chance = cdist(values, values[list(history.picks[:picked])], "sqeuclidean").min(axis=1)
+        shown = scatter(scene[picked - 1])
         assert shown.cloud.sizes == pytest.approx(chance / chance.max())
-        assert np.isfinite(shown.centers[:, 0]).sum() == pick + 1
+        assert np.isfinite(shown.centers[:, 0]).sum() == picked
+    assert np.array_equal(scatter(scene[3]).centers, history[0].centers)
 
 
 def test_the_distance_beats_measure_what_they_say():
@@ -127,9 +128,10 @@ def test_known_classes_take_their_clusters_colours(penguins):
     history = kmviz.record("penguins", 3, scale="standard", truth="species")
     last = kmviz.explain(history)[-1]
     rand = round(adjusted_rand_score(penguins["species"], history.labels), 2)
-    assert numbers(last.caption)[:3] == [327, 342, rand]
+    assert numbers(last.caption) == [327, 342, 15, rand]
     clusters, classes = last.show(1.0).main
     assert (clusters.cloud.labels == classes.cloud.labels).sum() == 327
+    assert len(clusters.cloud.rings) == 15
     assert np.trace(last.show(1.0).side[0].counts) == 327
 
 
