@@ -17,7 +17,7 @@ from kmviz.explorer.hand import Hand
 from kmviz.export.deltas import Differ
 from kmviz.export.media import Deck, Pixels
 from kmviz.player.assets import asset
-from kmviz.player.reel import Patch, encoded, outline, packed, patches, whole_frame
+from kmviz.player.reel import QUICK, Patch, encoded, outline, packed, patches, whole_frame
 from kmviz.player.widget import Picture
 from kmviz.scene import Scene
 
@@ -103,6 +103,5 @@ class _Covers:
 
     def next(self, pixels: Pixels, step: int, stand_in: bool) -> tuple[dict[str, Any], bytes]:
         self.step = step
-        patch = encoded(self._deck, step, True, self._differ.delta(whole_frame(pixels)))
-        place = {"left": patch.left, "top": patch.top}
-        return {"step": step, "standIn": stand_in, **place}, patch.png
+        left, top, image = encoded(self._deck, self._differ.delta(whole_frame(pixels)), QUICK)
+        return {"step": step, "standIn": stand_in, "left": left, "top": top}, image

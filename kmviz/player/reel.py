@@ -1,17 +1,23 @@
-"""A deck as small PNG patches, in the form that web/reel.js reads.
+"""A deck as small lossless patches, in the form that web/reel.js reads.
 
 Scrubbing needs any still at once, so stills are patches on the still before, with a whole picture
 every few slides. A slide's motion is a run of patches on the still before it, and ends on its own.
 """
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from typing import Any, NamedTuple
 
 from kmviz.export.deltas import Delta, Differ
 from kmviz.export.media import Deck, Frame, Pixels
 
-STILLS_PER_KEY = 6
+STILLS_PER_KEY = 4
+_ENCODED_BEHIND = 8  # patches; this bounds the memory that waits for the encoder
+QUICK = {"format": "PNG"}
+_SMALL = {"format": "WEBP", "lossless": True, "method": 2, "quality": 50}  # about half the size
+
+_Change = tuple[int, bool, Delta | None]  # a slide, whether this is its still, and what changed
 
 
 class Patch(NamedTuple):
@@ -19,11 +25,17 @@ class Patch(NamedTuple):
     is_still: bool
     left: int
     top: int
-    png: bytes  # empty if nothing changed
+    image: bytes  # empty if nothing changed
 
 
 def whole_reel(deck: Deck) -> dict[str, Any]:
-    return outline(deck) | packed(list(patches(deck)))
+    with ThreadPoolExecutor(2) as encoder:
+        jobs = []
+        for change in _changes(deck):
+            jobs.append(encoder.submit(_patch, deck, *change))
+            if len(jobs) >= _ENCODED_BEHIND:
+                jobs[-_ENCODED_BEHIND].result()
+    return outline(deck) | packed([job.result() for job in jobs])
 
 
 def outline(deck: Deck) -> dict[str, Any]:
@@ -45,27 +57,35 @@ def outline(deck: Deck) -> dict[str, Any]:
 
 
 def packed(some: Sequence[Patch]) -> dict[str, Any]:
-    """The patches' places and lengths, and their PNGs end to end."""
+    """The patches' places and lengths, and their images end to end."""
     return {
-        "patches": [[*patch[:-1], len(patch.png)] for patch in some],
-        "data": b"".join(patch.png for patch in some),
+        "patches": [[*patch[:-1], len(patch.image)] for patch in some],
+        "data": b"".join(patch.image for patch in some),
     }
 
 
 def patches(deck: Deck) -> Iterator[Patch]:
     """All the stills, then all the motion. Each is drawn when it is asked for."""
+    return (_patch(deck, *change) for change in _changes(deck))
+
+
+def _patch(deck: Deck, slide: int, is_still: bool, delta: Delta | None) -> Patch:
+    return Patch(slide, is_still, *encoded(deck, delta, _SMALL))
+
+
+def _changes(deck: Deck) -> Iterator[_Change]:
     yield from _stills(deck)
     yield from _motions(deck)
 
 
-def _stills(deck: Deck) -> Iterator[Patch]:
+def _stills(deck: Deck) -> Iterator[_Change]:
     for number, slide in enumerate(deck.slides):
         if number % STILLS_PER_KEY == 0:
             differ = Differ(deck.size, deck.palette)
-        yield encoded(deck, number, True, differ.delta(whole_frame(slide.still())))
+        yield number, True, differ.delta(whole_frame(slide.still()))
 
 
-def _motions(deck: Deck) -> Iterator[Patch]:
+def _motions(deck: Deck) -> Iterator[_Change]:
     differ = Differ(deck.size, deck.palette)
     shown = None
     for number, slide in enumerate(deck.slides):
@@ -76,7 +96,7 @@ def _motions(deck: Deck) -> Iterator[Patch]:
         for count, frame in enumerate(slide.frames(), 1):
             delta = differ.delta(frame)
             if count < slide.frame_count:
-                yield encoded(deck, number, False, delta)
+                yield number, False, delta
         shown = number
 
 
@@ -85,9 +105,10 @@ def whole_frame(pixels: Pixels) -> Frame:
     return Frame(pixels, [(0, 0, width, height)])
 
 
-def encoded(deck: Deck, slide: int, is_still: bool, delta: Delta | None) -> Patch:
+def encoded(deck: Deck, delta: Delta | None, form: dict[str, Any]) -> tuple[int, int, bytes]:
+    """A delta's left, top and image file."""
     if delta is None:
-        return Patch(slide, is_still, 0, 0, b"")
+        return 0, 0, b""
     file = BytesIO()
-    delta.image(deck.palette).save(file, "PNG")
-    return Patch(slide, is_still, delta.left, delta.top, file.getvalue())
+    delta.image(deck.palette).save(file, **form)
+    return delta.left, delta.top, file.getvalue()

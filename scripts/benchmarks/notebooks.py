@@ -105,7 +105,7 @@ def _interact(notebook: Any) -> float:
 def _scrub(notebook: Any, redraw: float) -> Row:
     notebook.clear()
     notebook.value("ipywidgets.Widget.close_all()")
-    output = notebook.run("player = kmviz.explain(history).widget()\nplayer")
+    output = notebook.run("player = kmviz.explain(kmviz.record('penguins', 3)).widget()\nplayer")
     screen.wait_for(output.locator("canvas"), showing="still")
     ours = _waits(output.locator(".noUi-handle"), _CANVAS_CAPTION, notebook.wait_until_idle)
     saved = "[ipywidgets.Widget.get_manager_state(True), player._repr_mimebundle_()]"

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+import kmviz
 from kmviz.player.page import write_page
 from tests.player import screen
 from tests.player.chromium import watched_page
@@ -143,7 +144,13 @@ def test_scrubbing_a_long_deck_keeps_few_pictures_decoded(show, browser_page):
     )
     assert np.array_equal(screen.still(canvas, 599), picture(599))
     assert browser_page.evaluate("() => bitmaps.length") > 50
-    assert browser_page.evaluate("() => bitmaps.filter(bitmap => bitmap.width).length") <= 12
+    assert browser_page.evaluate("() => bitmaps.filter(bitmap => bitmap.width).length") <= 8
+
+
+@pytest.mark.parametrize("options", [{}, {"scale": "standard", "init": "random"}])
+def test_penguins_is_under_one_and_a_half_megabytes(tmp_path, options):
+    page = kmviz.explain(kmviz.record("penguins", 3, **options)).save(tmp_path / "penguins.html")
+    assert page.stat().st_size < 1_500_000
 
 
 def test_a_failure_leaves_the_old_file(tmp_path):

@@ -15,7 +15,7 @@ def executed(notebook, folder):
 
 
 def test_a_saved_widget_is_small_and_every_picture_survives_nbconvert(tmp_path):
-    made = "import kmviz\nscene = kmviz.explain(kmviz.record('penguins', 3, scale='standard'))"
+    made = "import kmviz\nscene = kmviz.explain(kmviz.record('penguins', 3))"
     sources = [made, "scene.widget()", "scene.grid()", "scene"]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     executed(notebook, tmp_path)

@@ -1,4 +1,4 @@
-// A deck's pictures, kept as the PNG patches that reel.py writes and decoded only when needed.
+// A deck's pictures, kept as the patches that reel.py writes and decoded only when needed.
 
 async function decodePatch({ blob, left, top }) {
   const bitmap = blob.size ? await createImageBitmap(blob, { colorSpaceConversion: "none" }) : null;
@@ -23,7 +23,7 @@ class Reel {
     const whole = new Blob([data ?? ""]);
     let start = 0;
     for (const [slide, isStill, left, top, length] of patches) {
-      const patch = { left, top, blob: whole.slice(start, (start += length), "image/png") };
+      const patch = { left, top, blob: whole.slice(start, (start += length)) };
       if (isStill) this.#stills[slide] = patch;
       else (this.#motions[slide] ??= []).push(patch);
     }
