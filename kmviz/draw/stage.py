@@ -16,7 +16,7 @@ from kmviz.draw.scatter import ScatterLayout
 from kmviz.draw.style import Style
 from kmviz.draw.tiles import Tile
 from kmviz.story.beats import Beat, Shot
-from kmviz.story.panels import Bars, Formula, Panel, Panels, Scatter, Steps
+from kmviz.story.panels import Bars, Curve, Formula, Panel, Panels, Scatter, Steps
 
 _SIDE_WIDTH = 330, 480  # least and most
 _SIDE_HEIGHT = 250, 360
