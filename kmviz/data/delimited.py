@@ -48,7 +48,7 @@ def read_delimited(
         text, file = _POINT.sub(lambda point: ",".join(filter(None, point.groups())), text), None
     sep, layout = _survey(text, source, sep, decimal, header)
     width, used = _widths(layout)
-    if len(text) * used > MAX_VALUES:
+    if len(text) > MAX_VALUES:
         check_size(max(map(text.count, "\r\n")) - layout.body[0].line + 1, used, source)
 
     # Where the decimal mark is in doubt, pandas must leave the fractions as text.

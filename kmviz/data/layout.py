@@ -63,7 +63,7 @@ def commonest(values: Sequence[int]) -> int:
 def find_layout(sample: list[Row], header: int | None, source: str) -> Layout:
     """Split sampled rows into header and data. `header`: a line, 0 for none, None to detect."""
     rows = [row for row in sample if not row.comment]
-    if not rows:
+    if not rows and (header or 0) < 2:
         raise KmvizError(f"{source} is empty; give a table with rows of numbers.")
     numeric = _numeric_places(rows)
     if header:

@@ -43,18 +43,17 @@ def drop_footer(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def drop_totals(table: pd.DataFrame) -> pd.DataFrame:
-    """Remove the rows above or among the data that are labelled as totals and top the rest."""
+    """Remove the rows above or among the data that are labelled as totals and top a column."""
     if table.empty or not holds_text(labels := table.iloc[:, 0]):
+        return table
+    numbers = (column for _, column in table.items() if column.dtype.kind in "if")
+    tops = [column.argmax() for column in numbers if column.notna().any()]
+    if not labels.iloc[tops].isin(_TOTALS).any():
         return table
     marked = labels.isin(_TOTALS)
     found = labels[marked]
-    # A "Total" that comes again and again is a class.
-    if found.empty or found[found.str.lower() != "subtotal"].duplicated().any():
-        return table
-    numbers = table.select_dtypes("number")
-    numbers = numbers.loc[:, numbers[marked].notna().any()]
-    if not (numbers[marked].max() >= numbers[~marked].max()).mean() > 0.5:
-        return table
+    if found[found.str.lower() != "subtotal"].duplicated().any():
+        return table  # a "Total" that comes again and again is a class
     note(
         f"Left out the rows labelled {listed([repr(label) for label in found.unique()])} as totals."
     )

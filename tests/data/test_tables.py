@@ -279,3 +279,13 @@ def test_air_quality_keeps_most_rows(shared_data):
     plain = pd.read_csv(path, sep=";", decimal=",", na_values=["-200", "-200,0"]).iloc[:, 2:15]
     expected = plain.drop(columns="NMHC(GT)").dropna()
     np.testing.assert_allclose(select_features(read_table(path, missing=-200)).values, expected)
+
+
+def test_a_header_past_the_end_is_blamed(save):
+    with pytest.raises(KmvizError, match=r"Row 9 .*--header"):
+        read_table(save("a,b\n1,2\n"), header=9)
+
+
+def test_rows_of_three_digit_numbers_are_no_thousands(save):
+    table = read_table(save("1,2,3\n" + scores(3, 100, 256).to_csv(header=False, index=False)))
+    assert table.shape == (20, 3)
