@@ -15,6 +15,7 @@ from kmviz.data.datasets import CATALOG
 from kmviz.draw.style import Style
 from kmviz.errors import KmvizError, note, whole_number
 from kmviz.export import formats
+from kmviz.limits import MAX_DRAWN_K, MAX_K
 from kmviz.story.words import spans
 
 Options = dict[str, Any]
@@ -77,6 +78,7 @@ def _fit(options: Options) -> None:
 
     as_json, distances = options.pop("json", False), options.pop("distances", False)
     _settle_k(options)
+    _check_fitting(options, MAX_K)
     table = select_features(_data(options), **_take(options, ("columns", "truth")))
     if distances:
         report.check_by_hand(len(table.values))
@@ -100,12 +102,10 @@ def _lesson(name: str, options: Options) -> None:
     if name not in ("choose_k", "features"):
         _settle_k(options)
     outputs = _outputs(options.pop("output"), options.pop("grid", False), options["data"])
+    _check_fitting(options, MAX_DRAWN_K)
 
     data = _data(options)
     if name == "explain":
-        from kmviz.lessons import check_drawn_k
-
-        check_drawn_k(options["k"])
         opening = _take(options, ("distances",))
         scene = kmviz.explain(kmviz.record(data, **options), **opening)
     else:
@@ -139,6 +139,13 @@ def _settle_k(options: Options) -> None:
         options["k"] = CATALOG[options["data"]].k
     else:
         raise KmvizError("Give the number of clusters with -k, or find one with `kmviz choose-k`.")
+
+
+def _check_fitting(options: Options, most_k: int) -> None:
+    """Refuse a bad number now, not after a large table has been read."""
+    for name, least, most in ("k", 1, most_k), ("seed", 0, None), ("max_iter", 1, None):
+        if name in options:
+            whole_number(name, options[name], least=least, most=most)
 
 
 def _data(options: Options) -> Any:
