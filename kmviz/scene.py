@@ -1,9 +1,9 @@
 """Joins a story to drawing, export and the player."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from html import escape
 from math import ceil
 from pathlib import Path
@@ -25,6 +25,7 @@ from kmviz.story.captions import reworded
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from kmviz.draw.canvas import Canvas
     from kmviz.player.widget import Player
 
 Beats = Literal["all"] | Iterable[int] | None
@@ -145,16 +146,20 @@ class Scene(Sequence[Beat]):
         positions = self._positions(beats, _DECK_ROOM)
         hurried = sum(self[position].hurried is not None for position in positions)
         allowance = max(1, _PLAYER_HURRY_FRAMES // max(hurried, 1))
-        slides = [self._slide(position, allowance) for position in positions]
+        easel = cache(self._canvas)  # one for all the stills, which have much in common
+
+        def still(beat: Beat) -> Pixels:
+            easel().paint(self.stage.tiles(beat.shot()))
+            return easel().pixels.copy()
+
+        slides = [self._slide(position, allowance, still) for position in positions]
         return Deck(
             self._style.title or self._story.title, self._style.size, self._palette(), slides
         )
 
     def paint(self, shots: Iterable[Shot]) -> Iterator[Frame]:
         """Draw shots one after another on one canvas."""
-        from kmviz.draw.canvas import Canvas
-
-        canvas = Canvas(self._style.size, self.stage.look.theme.paper)
+        canvas = self._canvas()
         for shot in shots:
             yield Frame(canvas.pixels, canvas.paint(self.stage.tiles(shot)))
 
@@ -186,10 +191,15 @@ class Scene(Sequence[Beat]):
                 f"This scene's kinds of beat are {', '.join(sorted(kinds))}."
             )
 
+    def _canvas(self) -> "Canvas":
+        from kmviz.draw.canvas import Canvas
+
+        return Canvas(self._style.size, self.stage.look.theme.paper)
+
     def _palette(self) -> Palette:
         return self.stage.look.palette(self._story.colors)
 
-    def _slide(self, position: int, hurried_frames: int) -> Slide:
+    def _slide(self, position: int, hurried_frames: int, still: Callable[[Beat], Pixels]) -> Slide:
         beat = self[position]
         motion, seconds = beat.motion, pacing.reading_time(beat)
         frames = ceil(motion * _PLAYER_FPS)
@@ -205,12 +215,9 @@ class Scene(Sequence[Beat]):
             seconds - motion,
             len(stops),
             lambda: self.paint(map(beat.shot, stops)),
-            partial(self._still, beat),
+            partial(still, beat),
             partial(self.figure, position),
         )
-
-    def _still(self, beat: Beat) -> Pixels:
-        return next(self.paint([beat.shot()])).pixels
 
     def _positions(self, beats: Beats, room: int) -> list[int]:
         if beats is None:
@@ -249,7 +256,7 @@ class Scene(Sequence[Beat]):
         return {
             "text/html": f'<img src="data:image/gif;base64,{gif}" alt="{alt}" width="{width}" '
             f'height="{height}" style="max-width:100%;height:auto">',
-            "image/png": b64encode(png_bytes(self._still(self[-1]))).decode(),
+            "image/png": b64encode(png_bytes(self.deck([-1]).slides[0].still())).decode(),
         }
 
 

@@ -33,9 +33,14 @@ class Differ:
     """Follows a picture from frame to frame. Its first delta is the whole picture."""
 
     def __init__(self, size: tuple[int, int], palette: Palette) -> None:
-        self._changes = Changes(size)
+        self._size = size
         self._palette = palette.T.astype(np.float32, order="C")
         self._nearest = np.zeros(_RGB + 1, np.uint8)  # colour → index + 1, or 0 until it is met
+        self.restart()
+
+    def restart(self) -> None:
+        """Make the next delta a whole picture."""
+        self._changes = Changes(self._size)
         self._shown = np.full(self._changes.words.shape, CLEAR, np.uint8)
 
     def delta(self, frame: Frame) -> Delta | None:

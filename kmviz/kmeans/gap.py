@@ -42,9 +42,9 @@ def find_elbow(
     """Return the k after which more clusters stop paying, or None. `ks` begins with 1.
 
     The gap often creeps up long after the bend, so the elbow is not its maximum. Of the places
-    where the curve visibly bends after a real gain, it is the one with the most gap less a price for each cluster.
-    It must also beat one cluster, end a clear climb, and be followed by less than half that
-    slope. Past half the n points, gaps are chance.
+    where the curve visibly bends after a real gain, it is the one with the most gap less a price
+    for each cluster. It must also beat one cluster, end a clear climb, and be followed by less
+    than half that slope. Past half the n points, gaps are chance.
     """
     scored = int((np.isfinite(gap) & (np.array(ks) <= n / 2)).sum())
     falls = -np.diff(inertias[:scored]) / np.diff(ks[:scored])

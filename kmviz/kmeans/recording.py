@@ -62,5 +62,8 @@ def record(
     if len(sample.rows) < len(points):
         starts = starts[[try_starts(sample, points[starts], options.max_iter).inertias.argmin()]]
     histories = (problem.history(problem.run(points[picks]), count, picks) for picks in starts)
-    # Starts that end alike can differ in the last digits; the earliest of them is kept.
-    return min(histories, key=lambda history: float(f"{history.inertia:.11e}"))
+    # Starts that end alike can differ in the last digits. Of those, the one that began best is
+    # kept, so that the run on show is not a freak of its rule.
+    return min(
+        histories, key=lambda history: (float(f"{history.inertia:.11e}"), history[1].inertia)
+    )

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from kmviz.export.deltas import Delta, Differ
 from kmviz.export.media import Deck, Frame, Pixels
+from kmviz.export.progress import progress
 
 STILLS_PER_KEY = 4
 _ENCODED_BEHIND = 8  # patches; this bounds the memory that waits for the encoder
@@ -31,7 +32,8 @@ class Patch(NamedTuple):
 def whole_reel(deck: Deck) -> dict[str, Any]:
     with ThreadPoolExecutor(2) as encoder:
         jobs = []
-        for change in _changes(deck):
+        total = 1 + sum(slide.frame_count for slide in deck.slides[1:])
+        for change in progress(_changes(deck), total, "Player"):
             jobs.append(encoder.submit(_patch, deck, *change))
             if len(jobs) >= _ENCODED_BEHIND:
                 jobs[-_ENCODED_BEHIND].result()
@@ -79,9 +81,10 @@ def _changes(deck: Deck) -> Iterator[_Change]:
 
 
 def _stills(deck: Deck) -> Iterator[_Change]:
+    differ = Differ(deck.size, deck.palette)
     for number, slide in enumerate(deck.slides):
         if number % STILLS_PER_KEY == 0:
-            differ = Differ(deck.size, deck.palette)
+            differ.restart()
         yield number, True, differ.delta(whole_frame(slide.still()))
 
 

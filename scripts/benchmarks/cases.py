@@ -1,4 +1,4 @@
-"""The scenes that are measured: every lesson, from small to large, and with few to many clusters."""
+"""The scenes that are measured: every lesson, from small to large, with few to many clusters."""
 
 from collections.abc import Callable
 from timeit import repeat
