@@ -30,10 +30,10 @@ class Canvas:
         self.pixels: NDArray[np.uint8] = np.asarray(self._renderer.buffer_rgba())
         self._words = self.pixels.view(np.uint32)[..., 0]
         self._flip = Affine2D().scale(1, -1).translate(0, self._height)
-        self._pen = self._renderer.new_gc()
-        self._pen.set_snap(False)
-        self._pen.set_joinstyle("round")
-        self._pen.set_sketch_params(None)
+        self._pen, self._stamp = self._renderer.new_gc(), self._renderer.new_gc()
+        for tool in self._pen, self._stamp:
+            tool.set_snap(False)
+            tool.set_joinstyle("round")
         self._tiles: Sequence[Tile] = ()
         self._under_top_layer: dict[int, NDArray[np.uint32]] = {}
 
@@ -79,8 +79,10 @@ class Canvas:
         self._words[box.top : box.bottom, box.left : box.right] = word
 
     def _draw(self, marks: Iterable[Mark], box: Box) -> None:
-        clip = Bbox([[box.left, self._height - box.bottom], [box.right, self._height - box.top]])
-        self._pen.set_clip_rectangle(clip)
+        low, high = self._height - box.bottom, self._height - box.top
+        self._pen.set_clip_rectangle(Bbox([[box.left, low], [box.right, high]]))
+        # For markers and images, Agg counts the far edges of a clip as inside it.
+        self._stamp.set_clip_rectangle(Bbox([[box.left, low + 1], [box.right - 1, high]]))
         for mark in marks:
             if isinstance(mark, Label):
                 self._label(mark)
@@ -94,7 +96,7 @@ class Canvas:
                 self._line(mark)
 
     def _dots(self, dots: Dots) -> None:
-        pen = self._pen
+        pen = self._stamp
         pen.set_linewidth(dots.edge_width if dots.edge else 0)
         if dots.edge:
             pen.set_foreground(_rgba(dots.edge), isRGBA=True)
@@ -130,7 +132,7 @@ class Canvas:
             left, bottom = label.x - pad - _ALIGN[label.align] * length, label.y + descent
         else:
             left, bottom = label.x + descent - image.shape[1], label.y + pad + length / 2
-        self._renderer.draw_image(self._pen, round(left), self._height - round(bottom), image)
+        self._renderer.draw_image(self._stamp, round(left), self._height - round(bottom), image)
 
 
 def _path(xy: NDArray[np.float64], simplify: bool = False) -> Path:

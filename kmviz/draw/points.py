@@ -123,7 +123,8 @@ class Viewport:
         theme, radius = self.look.theme, self.radius
         labels = np.full(len(self.xy), -1) if cloud.labels is None else cloud.labels
         if cloud.sizes is not None:
-            largest = 2.3 * radius
+            box = self.axes.box
+            largest = min(2.3 * radius, 1.2 * badge_radius(box.width, box.height, self.look))
             classes = np.ceil(np.sqrt(cloud.sizes) * _SIZE_CLASSES).clip(1)
             for size in np.unique(classes)[::-1]:
                 chosen = classes == size

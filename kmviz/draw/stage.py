@@ -148,7 +148,8 @@ class _Layout:
         return beside if wide or (larger and body.width > 0.9 * body.height) else stacked
 
     def _main(self, flats: list[Flat | None], box: Box, look: Look) -> list[Place]:
-        columns = self._arrangement(box)[1]
+        with_chart = flats[0] is not None and flats[1:] == [None]
+        columns = 1 + (box.width > box.height) if with_chart else self._arrangement(box)[1]
         rows, gap = ceil(len(flats) / columns), 20 * look.unit
         room = min(box.width / columns / 500, box.height / rows / 440) / look.unit
         look = look.scaled(float(np.clip(room, 0.37, 1) ** 0.6))
@@ -168,7 +169,7 @@ class _Layout:
             box = box.inset(left=spare, right=spare)
         places = []
         cells = box.inset(left=beside * shared).cells(columns, rows, gap)
-        if columns == 2 and flats[1:] == [None]:  # a chart needs less width than the data
+        if with_chart and columns == 2:  # a chart needs less width than the data
             shift = 0.22 * cells[0].width
             cells = [cells[0].inset(right=-shift), cells[1].inset(left=shift)]
         for position, (flat, cell) in enumerate(zip(flats, cells, strict=False)):

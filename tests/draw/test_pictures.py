@@ -18,9 +18,11 @@ from scipy.spatial.distance import cdist
 import kmviz
 from kmviz.draw import fonts
 from kmviz.draw.axes import furniture, round_ticks
+from kmviz.draw.canvas import Canvas
 from kmviz.draw.cells import cell_outlines
-from kmviz.draw.marks import Area, Box, Label
+from kmviz.draw.marks import Area, Box, Dots, Label
 from kmviz.draw.theme import rgb
+from kmviz.draw.tiles import Tile, layer
 
 FOUR = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
 
@@ -39,6 +41,7 @@ def texts(figure):
 
 LESSONS = {
     "explain": lambda: kmviz.explain(kmviz.record("penguins", 3, truth="species"), distances=True),
+    "tiny": lambda: kmviz.explain(kmviz.record("tiny", 3), distances=True).style(text_scale=1.2),
     "k=1": lambda: explained(k=1),
     "k=20": lambda: explained(k=20, scale="standard"),
     "strip": lambda: explained(columns=["body_mass_g"]),
@@ -67,6 +70,15 @@ def test_redrawing_only_what_changed_gives_the_same_pixels_as_drawing_afresh(les
                 changed[top:bottom, left:right] = False
             assert not changed.any()
         before = frame.pixels.copy()
+
+
+def test_marks_stay_inside_their_tile():
+    box, canvas = Box(10, 10, 30, 30), Canvas((40, 40), "#ffffff")
+    corners = np.array([[10.0, 10.0], [30.0, 30.0]])
+    marks = Dots(corners, 15, "#000000"), Label("MM", 0, 38, 44, "#000000", True)
+    canvas.paint([Tile(box, (layer(iter, marks),))])
+    rows, columns = np.nonzero(canvas.pixels[..., 0] < 255)
+    assert Box(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1) == box
 
 
 def test_the_figure_is_the_same_picture(lesson):
