@@ -31,6 +31,7 @@ class Features:
     columns: tuple[str, ...]
     axis_labels: tuple[str, ...]  # the columns' names, unless a built-in data set has better ones
     index: "pd.Index"  # of the kept rows
+    bounds: Floats  # (2, d): no value is below the first row or above the second
     dropped: int = 0  # rows that had a gap in a chosen column
     truth: Classes | None = None
     source: Path | None = None  # the file that was read, which no output may replace

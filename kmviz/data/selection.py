@@ -83,6 +83,7 @@ def select_features(
         columns=tuple(names),
         axis_labels=tuple(table.attrs.get("axis_labels", {}).get(name, name) for name in names),
         index=table.index[kept],
+        bounds=np.array(extremes),
         dropped=len(table) - len(values),
         truth=None if classes is None else encode_classes(classes, kept),
         source=Path(table.attrs["source"]) if "source" in table.attrs else None,

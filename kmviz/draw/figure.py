@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, FontProperties, fontManager
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
@@ -105,7 +106,10 @@ def make_artist(mark: Mark, place: Callable[[Floats], Floats]) -> Artist:
 def text_settings(label: Label) -> dict:
     pieces = fonts.runs(label.text, label.bold)
     families = list(dict.fromkeys(_family(path) for _, path in pieces))
+    # matplotlib embeds only TrueType fonts rightly in a PDF, so others are drawn as outlines.
+    outlined = any(not path.lower().endswith(".ttf") for _, path in pieces)
     return {
+        "path_effects": [Normal()] if outlined else [],
         "text": "".join(piece for piece, _ in pieces),
         "fontproperties": FontProperties(family=families, size=label.size * POINTS),
         "color": label.color,

@@ -90,9 +90,11 @@ class _Layout:
         scatters = [flat for flat in flats if flat]
         self._count, self._unit = len(flats), look.unit
         self._aspect = float(np.mean([flat.aspect for flat in scatters] or [1.6]))
-        self._extra = max(
-            (36 * bool(f.scatter.heading) + 30 * len(f.scatter.footer) for f in scatters), default=0
-        )
+        dressings = [
+            (flat.scatter.heading, flat.scatter.footer or flat.scatter.legend[:1])
+            for flat in scatters
+        ]
+        self._extra = max((36 * bool(head) + 30 * len(foot) for head, foot in dressings), default=0)
         # Curves that stand alone are the point of the picture, so they get more width.
         alone = len(flats) == 1 and all(isinstance(panel, Curve) for panel in panels.side)
         self._side_width = np.multiply(_SIDE_WIDTH, look.unit) * (1.3 if alone else 1, 1)

@@ -57,7 +57,7 @@ class Problem:
         self.features, self.options = features, options
         self.scaler: Scaler = fit_scaler(features.values, scale)
         self.points = features.values if scale == "none" else self.scaler.apply(features.values)
-        largest = max(self.points.max(), -self.points.min())
+        largest = np.abs(self.scaler.apply(features.bounds)).max()
         if largest > _LARGEST_VALUE or 0 < largest < 1 / _LARGEST_VALUE:
             size = "large" if largest > 1 else "small"
             raise KmvizError(f"The values are too {size} to square; scale them or change units.")

@@ -141,6 +141,7 @@ def _narrowed(space: Space, places: list[int]) -> Space:
     features = replace(
         features,
         values=features.values[:, places],
+        bounds=features.bounds[:, places],
         columns=tuple(features.columns[place] for place in places),
         axis_labels=tuple(features.axis_labels[place] for place in places),
     )
