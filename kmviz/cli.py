@@ -132,10 +132,12 @@ def _outputs(paths: list[str], grid: bool, source: str) -> dict[str, bool]:
 def _settle_k(options: Options) -> None:
     if "k" in options:
         return
+    from kmviz.data.selection import is_built_in
+
     start = options.get("init")
     if isinstance(start, list) and isinstance(start[0], list):
         options["k"] = len(start)
-    elif options["data"] in CATALOG:
+    elif is_built_in(options["data"]):
         options["k"] = CATALOG[options["data"]].k
     else:
         raise KmvizError("Give the number of clusters with -k, or find one with `kmviz choose-k`.")

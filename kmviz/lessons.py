@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from kmviz.data.datasets import CATALOG
-from kmviz.data.selection import load_table, select_features, usable_columns
+from kmviz.data.selection import is_built_in, load_table, select_features, usable_columns
 from kmviz.draw.style import Style
 from kmviz.errors import KmvizError, one_of, whole_number
 from kmviz.kmeans.history import History
@@ -174,7 +173,7 @@ def features(data: Any, *, columns: Any = None, truth: Any = None) -> Scene:
 
     A built-in data set shows all its measurements, by its true classes unless `truth` is False.
     """
-    if columns is None and _is_built_in(data):
+    if columns is None and is_built_in(data):
         columns = usable_columns(load_table(data))
     table = select_features(data, columns=columns, truth=_or_built_in(truth, data))
     return Scene(features_story(table))
@@ -218,11 +217,7 @@ def _check_compared(runs: int) -> None:
         raise KmvizError(f"A comparison takes from 2 to {MAX_COMPARED} runs, not {runs}.")
 
 
-def _is_built_in(data: Any) -> bool:
-    return isinstance(data, str) and data in CATALOG
-
-
 def _or_built_in(truth: Any, data: Any) -> Any:
-    if truth is None and _is_built_in(data):
+    if truth is None and is_built_in(data):
         return True
     return None if truth is False else truth

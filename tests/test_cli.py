@@ -114,3 +114,9 @@ def test_bad_input_gets_one_line_and_no_file(run, tmp_path, line, cause):
     assert len(err.splitlines()) == 1
     assert cause in err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_file_with_a_built_in_name_is_not_taken_for_the_built_in(run, tmp_path):
+    (tmp_path / "iris").write_text("a,b\n1.5,5\n2.5,3\n9.5,4\n7.5,8\n")
+    assert [beat.title for beat in kmviz.features("iris")[:2]] == ["a", "b"]
+    assert "-k" in run("fit iris")[2]

@@ -29,7 +29,7 @@ _CHOOSE = "choose the columns with -c (columns= in Python)"
 
 def load_table(data: Any) -> pd.DataFrame:
     """Return a frame, array, list, path or built-in's name as a frame with distinct names."""
-    if _is_built_in(data):
+    if is_built_in(data):
         return datasets.load(data)
     return read_table(data) if isinstance(data, str | os.PathLike) else as_frame(data)
 
@@ -58,7 +58,7 @@ def select_features(
     if table.empty:
         raise KmvizError("The data is empty; give a table with rows of numbers.")
     classes = find_truth(table, truth)
-    if columns is None and _is_built_in(data):
+    if columns is None and is_built_in(data):
         columns = datasets.CATALOG[data].columns
     if columns is None:
         names, left_out = _default_columns(table, classes)
@@ -88,12 +88,13 @@ def select_features(
         truth=None if classes is None else encode_classes(classes, kept),
         source=Path(table.attrs["source"]) if "source" in table.attrs else None,
     )
-    if (left_out or gaps) and not _is_built_in(data):
+    if (left_out or gaps) and not is_built_in(data):
         note(_summary(features, left_out, gaps))
     return features
 
 
-def _is_built_in(data: object) -> bool:
+def is_built_in(data: object) -> bool:
+    """Whether `data` names a built-in data set. A file of the same name comes first."""
     return isinstance(data, str) and data in datasets.CATALOG and not Path(data).is_file()
 
 
