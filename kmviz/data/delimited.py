@@ -25,6 +25,7 @@ _SEP_REMEDY = "give the separator with --sep (sep= in read_table)"
 _SAMPLE_CHARACTERS = 30_000
 # A point as exercises give it: "A (2, 10)".
 _POINT = re.compile(r"^([^\W\d]\w*)?[ :=]*[(\[]([-\d. ]+(?:,[-\d. ]+)+)[)\]],? *\r?$", re.MULTILINE)
+_PAIR = re.compile(r"-?\d+,\d+")
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 
 
@@ -169,9 +170,11 @@ def _detect_separator(head: list[tuple[int, str]], decimal: str | None, source: 
         del scores["\t"]  # tabs that are doubled to line the columns up
     best = max(reversed(scores), key=scores.__getitem__)
 
-    if best == "," and _could_be_one_column(samples[","]):
-        if decimal:
-            return _UNUSED if decimal == "," else best
+    if best == decimal == "," and all(
+        _PAIR.fullmatch(",".join(row.cells)) for row in samples[best]
+    ):
+        return _UNUSED
+    if best == "," and not decimal and _could_be_one_column(samples[best]):
         raise KmvizError(
             f"{','.join(samples[','][0].cells)!r} in {source} could be one number or two; give "
             "--sep , for two, or --sep ';' and --decimal for one (sep= and decimal= in read_table)."
@@ -180,11 +183,15 @@ def _detect_separator(head: list[tuple[int, str]], decimal: str | None, source: 
 
 
 def _could_be_one_column(rows: list[Row]) -> bool:
-    """Tell whether all rows look like 1,234, or like 1,5 with a 1,05 among them."""
+    """Tell whether all rows look like 1,234 or like 39,1, or like 1,5 with a 1,05 among them."""
     lines = [",".join(row.cells) for row in rows]
     if all(re.fullmatch(r"-?\d{1,3},\d{3}", line) for line in lines):
         return True
-    pairs = all(re.fullmatch(r"-?\d+,\d+", line) for line in lines)
+    # Hand-typed points such as 3,4 are far commoner than one column of numbers below ten.
+    tenths = all(re.fullmatch(r"-?\d+,\d", line) for line in lines)
+    if tenths and 2 * sum(bool(re.search(r"\d\d,", line)) for line in lines) > len(lines):
+        return True
+    pairs = all(_PAIR.fullmatch(line) for line in lines)
     return pairs and any(re.search(r",0\d", line) for line in lines)
 
 

@@ -85,6 +85,10 @@ def find_layout(sample: list[Row], header: int | None, source: str) -> Layout:
         # numpy.savetxt writes the header as a comment.
         if above and above[-1].comment and len(above[-1].words) == body[0].extent:
             names = above[-1]
+        # R's write.table names one column above its row numbers, which looks like a title.
+        numbered = all(row.extent == 2 and row.cells[0] == str(n) for n, row in enumerate(body, 1))
+        if above and len(above[-1].cells) == 1 and not above[-1].comment and numbered:
+            names = above[-1]
     if not body:
         raise KmvizError(f"{source} has a header but no rows; give a table with rows of numbers.")
     return Layout(names, body)

@@ -289,3 +289,23 @@ def test_a_header_past_the_end_is_blamed(save):
 def test_rows_of_three_digit_numbers_are_no_thousands(save):
     table = read_table(save("1,2,3\n" + scores(3, 100, 256).to_csv(header=False, index=False)))
     assert table.shape == (20, 3)
+
+
+def test_one_bare_column_of_decimal_commas_is_asked_about(tmp_path):
+    path = tmp_path / "bills.csv"
+    path.write_text("39,1\n40,3\n36,7\n45,2\n")
+    with pytest.raises(KmvizError, match="one number or two"):
+        read_table(path)
+    assert read_table(path, decimal=",")["x0"].tolist() == [39.1, 40.3, 36.7, 45.2]
+    assert read_table(path, sep=",")["x1"].tolist() == [1, 3, 7, 2]
+    path.write_text("3,4\n5,1\n4,9\n")
+    assert read_table(path).shape == (3, 2)
+    assert read_table(path, decimal=",")["x0"].tolist() == [3.4, 5.1, 4.9]
+
+
+def test_one_column_written_by_r_loses_its_row_numbers(tmp_path):
+    path = tmp_path / "bills.txt"
+    path.write_text('"bill"\n"1" 39.1\n"2" 40.3\n"3" 36.7\n"4" 45.2\n"5" 50.9\n')
+    features = select_features(path)
+    assert features.columns == ("bill",)
+    assert features.values[:, 0].tolist() == [39.1, 40.3, 36.7, 45.2, 50.9]
